@@ -46,6 +46,8 @@ class Result:
     def marks(self):
         """Whether each item is right. A list has an item for each response that was spoken."""
         truth = self.case.truth
+        if self.case.group == "choice":
+            return [same_response(self.text, truth)]
         if not isinstance(truth, list):
             return [self.value == truth]
         return [any(same_response(it, response) for it in self.value or ()) for response in truth]
@@ -160,7 +162,7 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--voices", choices=("real", "synthetic"), default="real")
-    parser.add_argument("--part", choices=("all", "tuning", "held-out"), default="held-out")
+    parser.add_argument("--part", choices=("all", "tuning", "fitting", "held-out"), default="held-out")
     parser.add_argument("--groups", nargs="+", help="only these, such as score or unlisted")
     parser.add_argument("--rooms", nargs="+", choices=ROOMS, default=ROOMS[:3])
     parser.add_argument("--most", type=int, metavar="N", help="clips of each group, for each seed and room")

@@ -1,8 +1,10 @@
 """The recordings of real voices that the hearing benchmark plays, each with what the host expects of it."""
 
 import csv
+import heapq
 import zlib
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,7 @@ from scripts.hearing_room import read, silence, speech_power
 from voicehive.deck import built_in
 from voicehive.fsm.commands import COMMANDS
 from voicehive.fsm.hivemind.conversation import HiveMind
+from voicehive.lexicon import sound_similarity
 from voicehive.lexicon.numbers import number_words, parse_number
 from voicehive.lexicon.sounds import ways_to_say
 from voicehive.messages import Expectation, Heard
@@ -85,10 +88,10 @@ def real_cases(folder, part="all", seed=0):
     """The seed deals the words into lists, and chooses the questions."""
     rng = np.random.default_rng(seed)
     clips, words, children, spelt = (
-        _recordings(Path(folder), name, part) for name in ("clips", "words", "children", "spelling")
+        recordings(Path(folder), name, part) for name in ("clips", "words", "children", "spelling")
     )
-    sentences = [row for row in children if not set(row["text"].split()) <= set(_DIGITS)]
-    digits = [row for row in children if set(row["text"].split()) <= set(_DIGITS)]
+    sentences = [row for row in children if not _is_digits(row)]
+    digits = [row for row in children if _is_digits(row)]
     sentences += [row for row in clips if row["kind"] == "chatter"]
     spelling = Expectation("spelling", "letters", count=1)
     answers = Expectation("answers", "answers", count=3, likely=_NOUNS)
@@ -97,11 +100,16 @@ def real_cases(folder, part="all", seed=0):
         *_noun_lists(clips, rng),
         *_wide_lists(words, rng),
         *map(_digit_list, digits),
+        *_choices(words, np.random.default_rng([seed, 1])),
         *(Case("spelling", it["file"], it["clip"], spelling, it["letters"].replace(" ", "")) for it in spelt),
         *(Case("television", it["file"], it["clip"], any_question(rng), None) for it in sentences),
         *(Case("noise", f"noise {n}", None, (SCORE, RULING, answers)[n % 3], None) for n in range(60)),
         *(Case("babble", f"babble {n}", None, any_question(rng), None) for n in range(20)),
     ]
+
+
+def _is_digits(row):
+    return set(row["text"].split()) <= set(_DIGITS)
 
 
 def _is_held_out(row):
@@ -111,10 +119,22 @@ def _is_held_out(row):
     return zlib.crc32((row["speaker"] or row["file"]).encode()) % 5 < 2
 
 
-def _recordings(folder, name, part):
+def _is_for_adapting(row):
+    """Whisper's adaptation hears these of the tuning speakers' clips, so no weight may be fitted on them."""
+    if row["file"].startswith("words/"):
+        return zlib.crc32(row["word"].encode()) % 5 < 2
+    if row["file"].startswith("clips/"):
+        return row["kind"] in ("other", "chatter") or zlib.crc32(row["speaker"].encode()) % 15 == 2
+    return "letters" in row or not _is_digits(row)
+
+
+def recordings(folder, name, part):
+    """The tuning part is itself in two: "adapting" and "fitting"."""
     with (folder / f"{name}.tsv").open(newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     rows = [row for row in rows if part == "all" or _is_held_out(row) == (part == "held-out")]
+    if part in ("adapting", "fitting"):
+        rows = [row for row in rows if _is_for_adapting(row) == (part == "adapting")]
     return [row | {"clip": read(folder / row["file"])} for row in rows]
 
 
@@ -152,6 +172,17 @@ def _wide_lists(rows, rng):
             yield _list("unlisted", chosen, expectation, rng)
             likely = tuple(map(str, rng.permutation([*words, *expectation.likely])))
             yield _list("listed", chosen, replace(expectation, likely=likely), rng)
+
+
+def _choices(rows, rng):
+    """One word in reply to "this, or that?". A third are neither, and each rival sounds like the word."""
+    words = sorted({row["word"] for row in rows} | set(_DECOYS))
+    for row in (rows[at] for at in rng.permutation(len(rows))[:80]):
+        rivals = (it for it in words if not same_response(it, row["word"]))
+        near = heapq.nlargest(3, rivals, key=partial(sound_similarity, row["word"]))
+        phrases = (*near, row["word"])[int(rng.random() < 2 / 3) :][:3]
+        expectation = Expectation("confirm", phrases=(*sorted(phrases), "yes", "no"))
+        yield Case("choice", row["file"], row["clip"], expectation, row["word"])
 
 
 def _digit_list(row):

@@ -36,7 +36,7 @@ class Kitchen:
     def __init__(self, folder, part="all"):
         def share(things):
             half = len(things) // 2
-            return {"all": things, "tuning": things[:half], "held-out": things[half:]}[part]
+            return {"all": things, "held-out": things[half:]}.get(part, things[:half])
 
         self.seats = share([read(path) for path in sorted(Path(folder).glob("rooms/*.wav"))])
         self._house = share([read(path) for path in sorted(Path(folder).glob("house/*.wav"))])

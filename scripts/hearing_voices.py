@@ -21,9 +21,9 @@ _TABLE_TALK = (
 
 
 def synthetic_cases(part, seed, each, groups=None):
-    """Two of the four voices are held out. A third of the clips are child-like."""
+    """One voice is held out, from Whisper's adaptation too. A third of the clips are child-like."""
     rng, cases = random.Random(seed), []
-    voices = {"all": models.VOICES, "tuning": models.VOICES[:2], "held-out": models.VOICES[2:]}[part]
+    voices = {"all": models.VOICES, "held-out": models.VOICES[2:3]}.get(part, models.VOICES[:2])
     for voice in voices:
         for _ in range(each // len(voices)):
             for group, text, expectation, truth in _scripts(rng):

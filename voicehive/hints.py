@@ -56,9 +56,6 @@ class Hints(Protocol):
 
     def is_list(self, text: str) -> bool: ...
 
-    def is_talk(self, text: str) -> bool:
-        """Whether the text is a sentence that gives no answers, such as a television's."""
-
     def wakes(self, text: str) -> bool:
         """Whether the text starts with the wake word."""
 

@@ -89,8 +89,6 @@ class Heard:
     source: str = "keyboard"
     """The station's name. Text from "keyboard" is exactly what the player meant to give."""
     started: float = 0.0
-    hasty: bool = False
-    """A recogniser's first look at a reply that seems unfinished. Reading it again looks closer."""
 
     @property
     def typed(self) -> bool:

@@ -18,7 +18,6 @@ from voicehive.speech.asr import pace
 from voicehive.speech.asr.recogniser import load_recogniser
 from voicehive.speech.asr.whisper.model import log_mel
 from voicehive.speech.tts import synthesis
-from voicehive.speech.turn_taking.detection import FRAME
 from voicehive.speech.turn_taking.listener import Listener
 from voicehive.understanding.listening import PromptHints
 from voicehive.understanding.wake import strip_wake
@@ -106,22 +105,11 @@ def test_a_short_list_is_waited_for_and_a_whole_one_is_not(ears):
     assert elapsed - len(speech) / RATE < 0.8
 
 
-def test_a_short_list_gets_a_hasty_look_and_then_a_proper_one(ears):
-    utterance = ears.begin(PromptHints(answers(*FLYING)))
-    speech = say("Helicopter and rocket.")
-    for frame in speech[: len(speech) // FRAME * FRAME].reshape(-1, FRAME):
-        utterance.add(frame, True)
-    looks = utterance.read(), utterance.read()
-    assert [it.hasty for it in looks] == [True, False]
-    assert normalise(looks[1].text) == "helicopter and rocket"
-
-
 def test_a_first_run_times_the_machine_and_a_slow_one_gets_tiny(tmp_path, monkeypatch):
     if not models.is_installed("whisper-tiny"):
         pytest.skip("needs whisper-tiny: run voicehive models fetch")
     monkeypatch.setenv("VOICEHIVE_HOME", str(tmp_path))
     monkeypatch.setattr(pace, "_SLOWEST", 0)
-    monkeypatch.setattr(pace, "_BRISK", 0)
     loaded, ensure = [], models.ensure
     monkeypatch.setattr(models, "ensure", lambda name: loaded.append(name) or ensure(name))
     for _ in range(2):
@@ -139,7 +127,7 @@ def test_while_the_table_writes_only_the_wake_word_counts(ears):
 def test_features_equal_those_of_faster_whisper():
     from faster_whisper.feature_extractor import FeatureExtractor
 
-    samples = say("Seven.")
+    samples = np.pad(say("Seven."), RATE // 4)  # ours fades in and out
     theirs = FeatureExtractor()(np.pad(samples, (0, 3 * RATE - len(samples))))[:, :300]
     assert np.abs(log_mel(samples, 3) - theirs).max() < 1e-3
 

@@ -15,8 +15,7 @@ def home(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("seconds", "installed", "size"),
     [
-        (0.05, EVERY_SIZE, "small"),
-        (0.05, ("tiny", "base"), "base"),
+        (0.05, EVERY_SIZE, "base"),
         (0.3, EVERY_SIZE, "base"),
         (0.9, EVERY_SIZE, "tiny"),
         (0.9, ("base",), "base"),

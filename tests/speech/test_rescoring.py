@@ -1,6 +1,5 @@
 import math
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,7 +10,7 @@ from voicehive.speech.asr.rescoring import Candidate, Choice, Slot, n_best, resc
 
 
 def candidates(**chances):
-    return [Candidate(text, np.log([chance])) for text, chance in chances.items()]
+    return [Candidate(text, math.log(chance)) for text, chance in chances.items()]
 
 
 def ordinary(text):
@@ -33,13 +32,13 @@ def test_a_prior_decides_a_close_call_but_not_a_clear_one(light, best):
 
 
 def test_the_best_of_a_bad_lot_is_unsure():
-    assert rescore(candidates(six=0.1), ordinary, none_of_them=np.log([0.9]))[0].chance == pytest.approx(0.1)
+    assert rescore(candidates(six=0.1), ordinary, none_of_them=math.log(0.9))[0].chance == pytest.approx(0.1)
 
 
 @settings(derandomize=True, max_examples=40)
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.floats(-50, 0)), min_size=1))
 def test_chances_are_ranked_and_add_up_to_one(scored):
-    choices = rescore([Candidate(text, np.array([log])) for text, log in scored], ordinary)
+    choices = rescore([Candidate(text, log) for text, log in scored], ordinary)
     chances = [choice.chance for choice in choices]
     assert chances == sorted(chances, reverse=True)
     assert math.isclose(sum(chances), 1)

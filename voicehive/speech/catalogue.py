@@ -80,7 +80,7 @@ _MODELS = (
     ),
     _whisper(
         "small",
-        "better ears for a fast machine",
+        "larger ears, not adapted to a table",
         "973afd24965f72e36ca33b3055d56a652f456b4d",
         (966995080, "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b"),
         (3868, "71565b8ef50d0bf7a1193ed4bbed195b94e70c18894d81bba2f1233dcec3ab53"),

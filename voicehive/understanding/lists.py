@@ -81,6 +81,27 @@ def _rival(said: Said, span: Span, other: str) -> str | None:
     return None if "," in rival or thing_key(rival) == thing_key(said.words(span)) else rival
 
 
+def sounds_like_a_list(said: Said, expectation: Expectation) -> bool:
+    """A television says nouns too. Unexpected answers count only if they are set apart, as in a list."""
+    spans = answer_spans(said, expectation)
+    known = sum(is_expected(said.words(it), expectation) for it in spans)
+    if said.heard.typed or said.literal or 2 * known >= len(spans) or not expected_responses(expectation):
+        return True
+    paused = [pause for _, pause in word_details(said.tokens, said.text, said.heard)]
+    fillers = (
+        word_class("replies.joints") | word_class("replies.articles") | word_class("replies.hesitations")
+    )
+    inside = {at for span in spans for at in range(*span)}
+    strays = {at for at, token in enumerate(said.tokens) if at not in inside and token.key not in fillers}
+
+    def breaks_before(at: int) -> bool:
+        return bool(said.tokens[at].gap) or paused[at] or said.tokens[at].key in word_class("replies.joints")
+
+    apart = [any(map(breaks_before, range(end, start + 1))) for (_, end), (start, _) in pairwise(spans)]
+    whole = len(spans) == expectation.count
+    return all(apart) and whole if strays else all(apart) or (whole and any(apart))
+
+
 def _give_list(said: Said, context: Context) -> Iterator[Reading]:
     # A prompt about one word of a list has the ears listen for its choices, but the list's answers may come.
     about_a_word = context.readout and context.expectation.shape != "answers"
@@ -91,7 +112,8 @@ def _give_list(said: Said, context: Context) -> Iterator[Reading]:
         # After the wake word, a few unexpected words are as likely a request that the host does not know.
         partial = len(answers) < max(2, expectation.count) and not said.literal
         request = said.woken and partial and not any(is_expected(it, expectation) for it in act.words)
-        yield Reading(act, 0.2 if request else 1, plain, clarity=1)
+        meant = not request and sounds_like_a_list(said, expectation)
+        yield Reading(act, 1 if meant else 0.2, plain, clarity=1)
 
 
 def _says_no_more(said: Said) -> bool:
@@ -124,7 +146,8 @@ def _plainly_a_list(said: Said, words: Sequence[str], expectation: Expectation, 
     others = [word for word, expected in zip(words, known, strict=True) if not expected]
     named = any(normalise(it) in map(normalise, context.players) for it in others)
     stammered = any(after.lower().startswith(word.lower()) for word, after in pairwise(words))
-    if len(words) > 1 and not (stammered or named) and (marked or not others) and all(map(is_thing, others)):
+    things = all(map(is_thing, others))
+    if len(words) > 1 and not (stammered or named) and (marked or not others) and things:
         return 1.0 if len(words) >= expectation.count or not others else 0.01
     capitals = [token.text[0].isupper() for token in said.tokens[1:]]
     if whole and len(words) == 1 and not commas and sum(capitals) * 2 > max(2, len(capitals)):
@@ -139,7 +162,6 @@ def _plainly_a_list(said: Said, words: Sequence[str], expectation: Expectation, 
     invited = said.heard.typed or phrases
     parts = [set(normalise(it).split()) for it in others]
     talk = any(part & word_class("replies.clause") or part <= word_class("replies.small") for part in parts)
-    things = all(map(is_thing, others))
     # Among phrases, a player's name is someone spoken to, and a word said twice is a correction.
     talk |= any(" " in it and not is_thing(it) for it in others) and (
         named or len(set(map(thing_key, words))) < len(words)

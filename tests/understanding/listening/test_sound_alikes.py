@@ -1,6 +1,7 @@
 import pytest
 
 from voicehive.messages import Alternative, Expectation, Heard, Word
+from voicehive.understanding.acts import ASIDE
 from voicehive.understanding.context import Context
 from voicehive.understanding.interpreting import interpret
 from voicehive.understanding.listening import PromptHints
@@ -48,3 +49,25 @@ def test_a_sentence_is_no_list_unless_it_gives_answers():
 def test_a_near_spelling_of_a_name_is_a_vote_for_it_except_at_sign_up(expect, pooled):
     sense = PromptHints(Expectation(expect, "name", names=("Mateo", "Ann"))).reply.sense
     assert (sense("Madeo").meaning == sense("Mateo").meaning) == pooled
+
+
+@pytest.mark.parametrize(
+    ("text", "is_list"),
+    [
+        ("Martha loves Portugal.", False),
+        ("Bring a large glass of cold water and some ice.", False),
+        ("I like trains.", False),
+        ("Quince, mango, fig.", True),
+        ("I've got quince, mango and fig.", True),
+        ("Apple pear quince.", True),
+        ("Quince.", True),
+    ],
+)
+def test_unexpected_answers_must_be_set_apart_to_be_taken(text, is_list):
+    assert (read_answers(heard(text), FRUIT) is not None) == is_list
+    scores = [it.score for it in interpret(heard(text), Context(FRUIT, ("give_list",))) if it.act != ASIDE]
+    assert (max(scores, default=0) > 0.27) == is_list
+
+
+def test_one_small_word_in_a_whole_list_is_kept_as_an_answer():
+    assert [it.value for it in read_answers(heard("Apple, that, pear."), FRUIT)] == ["apple", "that", "pear"]

@@ -11,17 +11,14 @@ from voicehive.paths import home_dir
 
 _SLOWEST = 0.5
 """Seconds for a rehearsal. With the end of speech and the voice, a reply then takes about 0.9 s."""
-_SMALL_COSTS = 3.0
-"""Times as much as base."""
-_BRISK = 0.25
-"""Better ears are not worth a slower host, so small must rehearse this quickly."""
 _REHEARSALS = 3
 
 
 def best_size(seconds: float, installed: Collection[str]) -> str:
-    """From base's time for a rehearsal. The choice never starts a download of another size."""
-    if "small" in installed and seconds * _SMALL_COSTS <= _BRISK:
-        return "small"
+    """From base's time for a rehearsal. The choice never starts a download.
+
+    Small is never chosen: it has no adaptation, and so hears a table no better than base.
+    """
     return "tiny" if "tiny" in installed and seconds > _SLOWEST else "base"
 
 
@@ -46,7 +43,7 @@ def recall(threads: int) -> float | None:
 
 
 def _machine(threads: int) -> str:
-    return f"{platform.machine()} {platform.release()}, {threads} threads"
+    return f"{platform.machine()} {platform.release()}, {threads} threads, a short window"
 
 
 def _file() -> Path:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from voicehive.hints import Sense
 from voicehive.messages import Alternative, Heard, Word
@@ -14,16 +13,14 @@ _ALTERNATIVES = 8
 _WORTH_LISTING = 0.02
 """The least odds against the best choice."""
 
-Logs = NDArray[np.float64]
-"""A log probability for each of the recogniser's passes over the sound."""
-
 
 @dataclass(frozen=True)
 class Candidate:
     """One reading of some words, scored by the sound alone."""
 
     text: str
-    logs: Logs
+    log: float
+    """Its log probability."""
 
 
 @dataclass(frozen=True)
@@ -50,27 +47,23 @@ class Slot:
 def rescore(
     candidates: Sequence[Candidate],
     sense_of: Callable[[str], Sense],
-    shares: Sequence[float] = (1.0,),
     sharpness: float = 1.0,
-    none_of_them: Logs | None = None,
+    none_of_them: float = -math.inf,
 ) -> list[Choice]:
     """Add each candidate's prior, and pool those that mean the same. The likeliest comes first.
 
-    `shares` is each pass's share of the verdict. `none_of_them` leaves the best of a bad lot unsure.
+    `none_of_them` leaves the best of a bad lot unsure.
     """
-    weights = np.array(shares)
     senses = [sense_of(candidate.text) for candidate in candidates]
     pools: dict[Hashable, list[int]] = {}
     for at, sense in enumerate(senses):
         pools.setdefault(sense.meaning, []).append(at)
     scores, leaders = [], []
     for pool in pools.values():
-        logs = np.array([candidates[at].logs + senses[at].prior for at in pool])
-        scores.append(np.logaddexp.reduce(logs) @ weights)
-        leaders.append(pool[int(np.argmax(logs @ weights))])
-    if none_of_them is not None:
-        scores.append(none_of_them @ weights)
-    sharpened = np.array(scores) * sharpness
+        logs = [candidates[at].log + senses[at].prior for at in pool]
+        scores.append(np.logaddexp.reduce(logs))
+        leaders.append(pool[int(np.argmax(logs))])
+    sharpened = np.array([*scores, none_of_them]) * sharpness
     chances = np.exp(sharpened - np.logaddexp.reduce(sharpened))
     choices = [
         Choice(senses[at].meaning, senses[at].text, float(chance), senses[at].prior, at)

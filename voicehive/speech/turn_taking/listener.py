@@ -27,8 +27,6 @@ _BEYOND_DOUBT = 0.95
 _PRE_ROLL = 0.5
 _PEEK = 0.125
 """Recognition starts this far into a pause, so that the words are ready if it proves to be the end."""
-_SECOND_LOOK = 0.6
-"""A hasty reading is done properly this far into a pause. Most pauses inside a list are shorter."""
 LONGEST_UTTERANCE = 20.0
 
 
@@ -119,14 +117,10 @@ class Listener:
             self._surest, self._loudest = max(self._surest, frame.chance), max(self._loudest, frame.power)
             return None
         self._quiet += FRAME_SECONDS
-        due = (
-            self._quiet >= _PEEK if self._heard is None else self._heard.hasty and self._quiet >= _SECOND_LOOK
-        )
-        if due and not self._resumes():
+        if self._heard is None and self._quiet >= _PEEK and not self._resumes():
             self._heard = self._read(self._utterance)
             self._wait = self._hints.wait_after(self._heard)
-        ended = self._heard and not self._heard.hasty and self._quiet >= self._wait
-        return self._conclude() if ended else None
+        return self._conclude() if self._heard and self._quiet >= self._wait else None
 
     def _read(self, utterance: Utterance) -> Heard:
         rise = self._background.rise(self._loudest)
@@ -145,7 +139,6 @@ class Listener:
         assert self._utterance is not None
         try:
             heard = self._heard or self._read(self._utterance)
-            heard = self._read(self._utterance) if heard.hasty else heard
         finally:
             self._forget()
         return heard if heard.text and self._hints.is_for_host(heard) else None

@@ -10,7 +10,7 @@ from voicehive.locales import word_class
 from voicehive.messages import Expectation, Heard
 from voicehive.understanding.listening import end_of_speech
 from voicehive.understanding.listening.priors import Replies, Responses, WakeWord, Words
-from voicehive.understanding.listening.readers import is_talk, response_spans
+from voicehive.understanding.listening.readers import response_spans
 from voicehive.understanding.lists import SURE
 from voicehive.understanding.templates import phrasebook
 from voicehive.understanding.wake import strip_wake
@@ -52,9 +52,6 @@ class PromptHints:
             return False  # or else "hive" may be the first response
         first, second, *_ = *normalise(rest).split(), "", ""
         return not (first in word_class("listening.denials") and second in word_class("listening.denied"))
-
-    def is_talk(self, text: str) -> bool:
-        return is_talk(Heard(0, text, source="speech"), self.expectation)
 
     def wakes(self, text: str) -> bool:
         return strip_wake(text)[0]

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from voicehive.deck import built_in
 from voicehive.hints import Sense
 from voicehive.lexicon import commonness, is_compound, is_word, lemma
+from voicehive.lexicon.numbers import number_words
 from voicehive.lexicon.sounds import ways_to_say
 from voicehive.lexicon.table import entries
 from voicehive.lexicon.tokens import normalise, squash
@@ -37,6 +38,8 @@ SMALL_TALK = -2.0
 NOT_A_WORD = -2.5
 REPEATED = -2.5
 
+_MOST_SCORES = 100
+"""That are looked for. Any other is heard only if the recogniser writes it, or nearly does."""
 _ALWAYS = table("words/listening")["always"]
 _PLAIN_YES_NO = word_class("listening.plain_yes") | word_class("listening.plain_no")
 
@@ -102,6 +105,10 @@ class Replies:
         self.expected = [*self._phrases.phrases, *self._commands.phrases]
         orders = (*self._phrases.phrases, *self._commands.phrases)
         self.expected += [f"{WAKE_WORD.title()}, {order}" for order in orders]
+        if expectation.shape == "score":
+            self.expected += map(number_words, range(expectation.low, expectation.high + 1)[:_MOST_SCORES])
+        if expectation.shape == "yes_no":
+            self.expected += sorted(_PLAIN_YES_NO)
 
     def sense(self, text: str) -> Sense:
         expectation = self._expectation

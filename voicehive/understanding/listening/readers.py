@@ -13,7 +13,7 @@ from voicehive.understanding.acts import NO, YES, Act, Number
 from voicehive.understanding.choices import twin_of
 from voicehive.understanding.context import Context, Said
 from voicehive.understanding.interpreting import interpret
-from voicehive.understanding.lists import answer_spans, answers_in, is_sure
+from voicehive.understanding.lists import answer_spans, answers_in, is_sure, sounds_like_a_list
 from voicehive.understanding.network import SMALL, cut_into_pieces
 from voicehive.understanding.segmenting import has_small_words, is_expected
 from voicehive.understanding.templates import phrasebook
@@ -65,17 +65,18 @@ def _as_a_list(heard: Heard, expectation: Expectation) -> Said:
     tokens = tokenise(heard.text)
     opinion = SMALL.read(cut_into_pieces(tokens, "", ()), "list", woken=False)
     bare = Said("give_list", heard.text, tokens, {"answers": [(0, len(tokens))]}, heard, False, opinion, 0)
-    things = (bare.words(span) for span in answer_spans(bare, expectation))
-    talk = has_small_words(it for it in things if not is_expected(it, expectation))
+    things = [bare.words(span) for span in answer_spans(bare, expectation)]
+    # One small word in a list that is otherwise whole is most likely a misheard answer: "that" for "cat".
+    whole = len(tokens) == expectation.count == heard.text.count(",") + 1 > 2
+    talk = sum(has_small_words([it]) for it in things if not is_expected(it, expectation)) > whole
     return replace(bare, literal=None) if talk else bare
 
 
-def is_talk(heard: Heard, expectation: Expectation) -> bool:
-    return _is_talk(_as_a_list(heard, expectation))
-
-
-def _is_talk(said: Said) -> bool:
-    return said.literal is None and said.opinion is not None and said.opinion.intents["give_list"] < _A_LIST
+def _is_talk(said: Said, expectation: Expectation) -> bool:
+    doubted = (
+        said.literal is None and said.opinion is not None and said.opinion.intents["give_list"] < _A_LIST
+    )
+    return doubted or not sounds_like_a_list(said, expectation)
 
 
 def read_answers(heard: Heard, expectation: Expectation) -> list[Value[str]] | None:
@@ -85,7 +86,7 @@ def read_answers(heard: Heard, expectation: Expectation) -> list[Value[str]] | N
     ):
         return []
     said = _as_a_list(heard, expectation)
-    answers = () if _is_talk(said) else answers_in(said, expectation)
+    answers = () if _is_talk(said, expectation) else answers_in(said, expectation)
     if not answers or any(len(it.text.split()) > _LONGEST_RESPONSE for it in answers):
         return None
     return [Value(it.text, it.sure, it.other) for it in answers]

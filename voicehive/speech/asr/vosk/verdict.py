@@ -113,7 +113,7 @@ def _choices(own: Timed, offer: Timed, hints: Hints, heard: Sequence[Timed]) -> 
     pull = _AGREED * likeness * offer.confidence
     kept = own.confidence * (1 - pull * (_RIVALRY if closed else _RIVALRY_IF_OPEN))
     either = own.confidence + (1 - own.confidence) * pull
-    logs = np.log(np.maximum([[kept], [either - kept]], 1e-9))
+    logs = np.log(np.maximum([kept, either - kept], 1e-9))
     choices = rescore([Candidate(text, logs[0]), Candidate(offer.text, logs[1])], prior.sense)
     # The priors choose between the two, and do not make it likelier that either was said.
     scale = either if choices[0].meaning == meaning else min(either, _OFFERED / choices[0].chance)

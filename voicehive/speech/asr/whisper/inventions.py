@@ -9,7 +9,7 @@ from voicehive.lexicon import phonemes
 from voicehive.lexicon.tokens import normalise
 from voicehive.locales import table
 from voicehive.speech.asr.recordings import Clip
-from voicehive.speech.asr.whisper.scales import assemble
+from voicehive.speech.asr.whisper.slots import assemble
 from voicehive.speech.asr.whisper.transcript import Transcript, Written
 
 FROM_NOISE = re.compile(table("speech/whisper")["writes"]["from_noise"])
@@ -54,7 +54,7 @@ def real_items(transcript: Transcript, clip: Clip, hints: Hints) -> list[list[Wr
     if len(spans) - 1 == len(clip.pauses) == hints.expectation.count:
         # One item more than was asked for, and than there are stretches of speech.
         repeated = text_of(spans[-1]) in map(text_of, spans[:-1])
-        if repeated or transcript.support(spans[-1]).min() < _UNSUPPORTED:
+        if repeated or transcript.support(spans[-1]) < _UNSUPPORTED:
             transcript.words = transcript.words[: transcript.words.index(spans.pop()[0])]
     return spans
 

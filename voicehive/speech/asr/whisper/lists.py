@@ -1,4 +1,4 @@
-"""Hearing a list: several drafts are cut into the same items, and each item is weighed on all of them."""
+"""Hearing a list: a draft is cut into items, and each item is weighed."""
 
 import math
 from collections import Counter
@@ -6,12 +6,10 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from voicehive.hints import Hints
-from voicehive.messages import Heard
 from voicehive.speech.asr.recordings import Clip
-from voicehive.speech.asr.whisper import items
+from voicehive.speech.asr.whisper.evidence import gather
 from voicehive.speech.asr.whisper.inventions import real_items, text_of
-from voicehive.speech.asr.whisper.items import Weights, Witness
-from voicehive.speech.asr.whisper.scales import Weighed, assemble
+from voicehive.speech.asr.whisper.slots import Weighed
 from voicehive.speech.asr.whisper.transcript import Transcript, Written
 
 # Votes on the number of items, where each draft has one.
@@ -48,30 +46,13 @@ def leading(drafts: Sequence[Draft], clip: Clip, hints: Hints) -> Draft:
     return leader
 
 
-def weigh_list(
-    leader: Draft,
-    drafts: Sequence[Draft],
-    weights: Weights,
-    clip: Clip,
-    hints: Hints,
-    taken: frozenset[Hashable] = frozenset(),
-) -> tuple[Heard, list[Weighed]]:
-    """The leader's words, with each item's choices. `taken` are meanings that no item is likely to have."""
-    drafts = [
-        it
-        if len(it.items) == len(leader.items)
-        else Draft(it.transcript.along(leader.transcript), leader.items)
-        for it in drafts
-    ]
-    evidence = [
-        items.gather([Witness(it.transcript, it.items[at]) for it in drafts], hints.item())
-        for at in range(len(leader.items))
-    ]
-    choices = [it.weigh(hints.item(taken), weights) for it in evidence]
+def weigh_list(draft: Draft, hints: Hints, taken: frozenset[Hashable] = frozenset()) -> list[Weighed]:
+    """Each item's choices. `taken` are meanings that no item is likely to have."""
+    evidence = [gather("item", draft.transcript, item, hints.item()) for item in draft.items]
+    choices = [it.weigh(hints.item(taken)) for it in evidence]
     # The surest first, so that a doubtful one does not become a repeat of it.
     for at in sorted(range(len(choices)), key=lambda at: -choices[at][0].chance):
         if any(choice.meaning in taken for choice in choices[at]):
-            choices[at] = evidence[at].weigh(hints.item(taken), weights)
+            choices[at] = evidence[at].weigh(hints.item(taken))
         taken |= {choices[at][0].meaning}
-    weighed: list[Weighed] = list(zip(leader.items, choices, strict=True))
-    return assemble(leader.transcript.words, weighed, clip), weighed
+    return list(zip(draft.items, choices, strict=True))

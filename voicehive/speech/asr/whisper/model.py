@@ -15,19 +15,31 @@ from voicehive.lexicon.numbers import parse_number
 from voicehive.locales import table
 from voicehive.messages import MICROPHONE_RATE
 from voicehive.speech.asr.recordings import murmur
+from voicehive.speech.asr.whisper.adaptation import adaptation_file, adapted_files
+from voicehive.speech.asr.whisper.phonemes import PhonemeHead, Phonemes
 from voicehive.speech.turn_taking.detection import Samples
 
 _FFT = 400
 _HOP = 160
 _BANDS = 80
-_LONGEST_WINDOW = 30.0
-# Whisper hears a lone word better after a little silence, and if the noise does not start with a click.
-_LEAD = MICROPHONE_RATE // 2
+LONGEST_WINDOW = 30.0
+TAIL = 0.3
+"""Seconds by which the window outlasts the clip, for a model that is adapted to that."""
+_UNADAPTED_TAIL = 2.0
 _FADE = MICROPHONE_RATE // 10
+"""Whisper hears better if the room's noise does not start with a click."""
 _LONGEST_PROMPT = 140
-_SILENT_FRAMES = np.arange(155, 1500, 7)
+SILENT_FRAMES = np.arange(600, 1500, 19)
 """Of the encoder's 1,500, at 50 a second."""
 _START = ("<|startoftranscript|>", table("speech/whisper")["language"], "<|transcribe|>", "<|notimestamps|>")
+
+
+@dataclass(frozen=True)
+class Encoded:
+    frames: Any
+    """For the decoder."""
+    phonemes: Phonemes | None
+    """Only an adapted model gives them."""
 
 
 @dataclass(frozen=True)
@@ -39,18 +51,28 @@ class Decoding:
 
 class WhisperModel:
     def __init__(self, folder: Path, threads: int) -> None:
-        self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=threads)
+        file = adaptation_file(folder.name)
+        changes = dict(np.load(file)) if file.exists() else {}
+        self._model = ctranslate2.models.Whisper(
+            str(folder),
+            compute_type="int8",
+            intra_threads=threads,
+            files=adapted_files(folder, changes) if changes else None,
+        )
+        self._head = PhonemeHead(changes) if changes else None
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._start = [self._tokenizer.token_to_id(name) for name in _START]
-        self._previous = self._tokenizer.token_to_id("<|startofprev|>")
-        self._end = cast(int, self._tokenizer.token_to_id("<|endoftext|>"))
-        self._silence = self._encode(murmur(), _LONGEST_WINDOW)[_SILENT_FRAMES]
+        self._start = [cast(int, self._tokenizer.token_to_id(name)) for name in _START]
+        self._previous = cast(int, self._tokenizer.token_to_id("<|startofprev|>"))
+        self.end = cast(int, self._tokenizer.token_to_id("<|endoftext|>"))
+        self._silence = (
+            changes["silence"] if changes else self._encode(murmur(), LONGEST_WINDOW)[SILENT_FRAMES]
+        )
         self.spellings = functools.lru_cache(4096)(self._spellings)
 
     def tokens(self, text: str) -> list[int]:
         # A player's "<|endoftext|>" is text like any other.
         ids = self._tokenizer.encode(text.replace("<|", "<"), add_special_tokens=False).ids
-        return [token for token in ids if token < self._end]
+        return [token for token in ids if token < self.end]
 
     def _spellings(self, text: str) -> set[tuple[int, ...]]:
         """The tokens of words in mid-sentence: with and without capitals, and for a number in figures."""
@@ -61,29 +83,33 @@ class WhisperModel:
     def text(self, tokens: Sequence[int]) -> str:
         return str(self._tokenizer.decode(list(tokens)))
 
-    def encode(self, samples: Samples, seconds: float) -> Any:
+    def encode(self, samples: Samples) -> Encoded:
         """The encoder's cost grows faster than its window, so speech never gets Whisper's usual 30 seconds.
 
         The decoder hears better, and stops more surely, if it is shown some of the silence that would follow.
         """
-        sound = self._encode(samples, seconds)
-        silence = self._silence[len(sound) <= _SILENT_FRAMES]
-        return ctranslate2.StorageView.from_array(np.concatenate([sound, silence])[None])
+        sound = self._encode(
+            samples, len(samples) / MICROPHONE_RATE + (TAIL if self._head else _UNADAPTED_TAIL)
+        )
+        frames = ctranslate2.StorageView.from_array(np.concatenate([sound, self._silence])[None])
+        return Encoded(frames, self._head.read(sound) if self._head else None)
 
     def _encode(self, samples: Samples, seconds: float) -> NDArray[np.float32]:
-        edge = np.minimum(1, np.minimum(np.arange(len(samples)), np.arange(len(samples))[::-1]) / _FADE)
-        eased = np.pad(samples * edge.astype(np.float32), (_LEAD, 0))
-        features = log_mel(eased, min(seconds, _LONGEST_WINDOW))
+        features = log_mel(samples, min(seconds, LONGEST_WINDOW))
         encoded = self._model.encode(ctranslate2.StorageView.from_array(features[None]))
         return np.array(encoded, np.float32).squeeze(0)
 
-    def decode(self, encoded: Any, prompt: str, steps: int, forced: Sequence[int] = ()) -> Decoding:
-        """Decode greedily for at most `steps` tokens, of which the first are `forced`."""
+    def start(self, prompt: str) -> list[int]:
+        """The tokens that come before a transcript."""
         hint = self.tokens(prompt)[-_LONGEST_PROMPT:]
-        start = ([self._previous, *hint] if hint else []) + self._start
+        return ([self._previous, *hint] if hint else []) + self._start
+
+    def decode(self, encoded: Encoded, prompt: str, steps: int, forced: Sequence[int] = ()) -> Decoding:
+        """Decode greedily for at most `steps` tokens, of which the first are `forced`."""
+        start = self.start(prompt)
         # CTranslate2 stops at half of max_length, or when the prompt and the output together reach it.
         result = self._model.generate(
-            encoded,
+            encoded.frames,
             [[*start, *forced]],
             beam_size=1,
             max_length=max(2 * steps, len(start) - 1 + steps),
@@ -92,13 +118,14 @@ class WhisperModel:
         logits = np.maximum(np.stack([np.asarray(row).ravel() for row in result.logits[0]]), -1e4)
         logits -= logits.max(axis=1, keepdims=True)
         logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))
-        return Decoding(tuple(result.sequences_ids[0]), logits[:, : self._end + 1])
+        return Decoding(tuple(result.sequences_ids[0]), logits[:, : self.end + 1])
 
 
 def log_mel(samples: Samples, seconds: float) -> NDArray[np.float32]:
     """Whisper's input for `samples` followed by silence, `seconds` in all."""
     length = round(seconds * MICROPHONE_RATE / _HOP) // 2 * 2
-    padded = np.pad(np.pad(samples, (0, _FFT)), (_FFT // 2, 0), mode="reflect")
+    edge = np.minimum(1, np.minimum(np.arange(len(samples)), np.arange(len(samples))[::-1]) / _FADE)
+    padded = np.pad(np.pad(samples * edge, (0, _FFT)), (_FFT // 2, 0), mode="reflect")
     windows = np.lib.stride_tricks.sliding_window_view(padded, _FFT)[::_HOP][:length]
     power = np.abs(np.fft.rfft(windows * np.hanning(_FFT + 1)[:-1])) ** 2
     features = np.full((_BANDS, length), -10, np.float32)

@@ -1,14 +1,12 @@
 """What Whisper is told before it listens.
 
 It takes a prompt for the transcript of the moment before, so a prompt is written in the style of the reply.
-Every reply is priced under two: one that names what is expected, and a plain one that keeps the first honest.
+Its adaptation is trained on these prompts, and learns from them how far a hint can be trusted.
 """
 
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass
 
-from voicehive.lexicon.numbers import number_words
 from voicehive.lexicon.tokens import normalise
 from voicehive.locales import table
 from voicehive.messages import WAKE_WORD, Expectation
@@ -21,46 +19,33 @@ _LIST_CHARACTERS = 330
 _SENTENCE_CHARACTERS = 300
 
 
-@dataclass(frozen=True)
-class Prompts:
-    first: str
-    """Writes the transcript."""
-    second: str
-    """Gives a second opinion on it, unless it is empty."""
-
-
-def prompts_for(expectation: Expectation) -> Prompts:
+def prompt_for(expectation: Expectation) -> str:
     shape = expectation.shape
     if expectation.wake or shape in ("phrase", "move"):
-        return Prompts(_phrases(expectation), PROMPTS["wake_or_not" if expectation.wake else "repairs"])
-    if shape == "yes_no":
-        return Prompts(PROMPTS["yes_no"], "")
+        return _phrases(expectation)
     if shape == "score":
-        # The open prompt goes first, so that a command or a correction is written down as it was said.
+        # It names few numbers, so that a command or a correction is written down as it was said.
         big = [str(n) for n in (27, 11, 34) if n <= expectation.high]
         plain = _sentences([*_ANY_THINGS[:2], *big, *_ANY_THINGS[2:4]], 60)
-        return Prompts(_sentences(expectation.names, 60) + PROMPTS["repairs"] + plain, _numbers(expectation))
+        return _sentences(expectation.names, 60) + PROMPTS["repairs"] + plain
     if shape == "answers":
-        return _answers(expectation)
-    if shape == "letters":
-        return Prompts(PROMPTS["letters"], PROMPTS["letters_second"])
+        # In no order, or Whisper would count on from "five, six" whatever came next.
+        hints = sorted(_likely(expectation), key=lambda hint: zlib.crc32(hint.encode(errors="replace")))
+        return _list(expectation, hints if len(hints) >= 5 else [*_any_things(expectation)[5:], *hints])
     if shape == "name":
         names = expectation.names if expectation.expect != "players" else (*_ANY_NAMES, *expectation.names)
-        return Prompts(
-            _sentences(expectation.phrases, 80) + _sentences(names, 160), _sentences(_ANY_NAMES, 80)
-        )
-    return Prompts(PROMPTS["free"], "")
+        return _sentences(expectation.phrases, 80) + _sentences(names, 160)
+    return PROMPTS[shape]
 
 
-def correction_prompts(expectation: Expectation) -> Prompts:
-    question = _sentences([expectation.question], 120)
+def plain_list_prompt(expectation: Expectation) -> str:
+    """It names none of the likely answers."""
+    return _list(expectation, _any_things(expectation)[:5])
+
+
+def correction_prompt(expectation: Expectation) -> str:
     hints = [hint for hint in _likely(expectation) if hint not in expectation.read_back]
-    return Prompts(f"{question} {', '.join(hints)}.", question or PROMPTS["repairs"])
-
-
-def _numbers(expectation: Expectation) -> str:
-    legal = [n for n in (*range(21), 25, 30, 40, 50) if expectation.low <= n <= expectation.high]
-    return _sentences(map(number_words, legal), 300)
+    return f"{_sentences([expectation.question], 120)} {', '.join(hints)}."
 
 
 def _phrases(expectation: Expectation) -> str:
@@ -79,18 +64,15 @@ def _likely(expectation: Expectation) -> list[str]:
     return _within((*said, *expectation.likely, *expectation.wordings), _LIST_CHARACTERS)
 
 
-def _answers(expectation: Expectation) -> Prompts:
-    # In no order, or Whisper would count on from "five, six" whatever came next.
-    hints = sorted(_likely(expectation), key=lambda hint: zlib.crc32(hint.encode(errors="replace")))
+def _any_things(expectation: Expectation) -> list[str]:
     hinted = {normalise(hint) for hint in (*expectation.said, *expectation.likely, *expectation.wordings)}
-    plain = sorted(_ANY_THINGS, key=hinted.__contains__)
+    return sorted(_ANY_THINGS, key=hinted.__contains__)
+
+
+def _list(expectation: Expectation, items: list[str]) -> str:
     question = expectation.question.strip().rstrip(".?!")[:120]
-    opening = f" {question}:" if question else ""
-    if len(hints) < 5:
-        hints = [*plain[5:], *hints]
-    hints[2], plain[2] = (PROMPTS["last_item"].format(item=it[2]) for it in (hints, plain))
-    opening = PROMPTS["before_list"] + opening
-    return Prompts(f"{opening} {', '.join(hints)},", f"{opening} {', '.join(plain[:5])},")
+    items[2] = PROMPTS["last_item"].format(item=items[2])
+    return f"{PROMPTS['before_list']}{f' {question}:' if question else ''} {', '.join(items)},"
 
 
 def _sentences(lines: Iterable[str], room: int) -> str:

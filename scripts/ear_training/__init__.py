@@ -1,0 +1,1 @@
+"""What `scripts/fit_whisper.py` trains Whisper with."""
