@@ -35,6 +35,8 @@ _TAUGHT = 6
 """Of those, the first so many are compared with the published encoder's frames, which are dear."""
 _RATES = {"encoder": 2e-4, "decoder": 6e-5, "silence": 1e-3, "phonemes": 7e-4}
 """Any quicker, and Whisper learns the synthetic voices at the cost of real ones."""
+_KEPT = {"encoder": 0.8, "decoder": 0.6}
+"""Of each change in the end. Real voices are heard best some way back towards the published weights."""
 _WARMING = 0.02
 _LIKENESS, _PHONEMES = 12.0, 0.15
 """Weights beside that of the words: of the frames' likeness, and of the phonemes' pull on the encoder."""
@@ -172,6 +174,8 @@ def main():
     study(pupil, courses[0], steps, file)
     for process in others:
         process.join()
+    for key, change in pupil.changes.items():
+        change.detach().mul_(1 if key.endswith("/down") else _KEPT.get(key.split("/")[0], 1))
     pupil.save(file)
 
 

@@ -99,7 +99,9 @@ def sounds_like_a_list(said: Said, expectation: Expectation) -> bool:
 
     apart = [any(map(breaks_before, range(end, start + 1))) for (_, end), (start, _) in pairwise(spans)]
     whole = len(spans) == expectation.count
-    return all(apart) and whole if strays else all(apart) or (whole and any(apart))
+    if strays or (len(spans) > expectation.count and not known):
+        return whole and all(apart)
+    return all(apart) or (whole and any(apart))
 
 
 def _give_list(said: Said, context: Context) -> Iterator[Reading]:

@@ -25,6 +25,7 @@ from voicehive.rules.hivemind.state import Turn
 from voicehive.understanding.acts import Act, Answer, Correct, GiveTotals, Number
 from voicehive.understanding.segmenting import is_expected
 
+_LONGEST_SPELLING = 12
 _AFTER_A_REPLY = ("collecting", "totalling", "rolling", "choosing", "ruling", "objecting", "game_over")
 
 
@@ -82,11 +83,8 @@ def _correct(party: Party, act: Correct) -> None:
         # The second correction of one word is mostly misheard too. Long spellings are heard worse still.
         stuck = heard_once and party.withdrawn[0] == (turn.number, seat) and gone == stage.spellable
         _change(party, turn, seat, list(act.responses), list(act.said))
-        if (
-            stuck
-            and " " not in act.said[0]
-            and not is_expected(act.said[0], expectation_for(party, turn, seat))
-        ):
+        spellable = heard_once and len(act.said[0]) <= _LONGEST_SPELLING
+        if stuck and spellable and not is_expected(act.said[0], expectation_for(party, turn, seat)):
             stage.ask(_spell_instead(party, turn, seat, act.said[0]))
 
 

@@ -110,14 +110,19 @@ def checking(party: Party) -> Prompt:
         if entry.revealed and response != word:
             stage.speak(with_matches(party, turn, seat, only=[response]))
 
+    def is_believable(again: Answer) -> bool:
+        """Whoever repeats a word in place of a yes is correcting it, so it must be sure or likely."""
+        if again.text != word and again.text in entry.responses:
+            return False
+        offered = other is not None and again.text in (word, other)
+        return _makes_sense(again.text, one) and (again.sure or offered or is_expected(again.text, one))
+
     def say_again(act: GiveList, *, last_try: bool = False) -> None:
         if len(act.answers) == len(entry.responses) > 1:
             amend_list(party, turn, seat, act.words, settled=word)
         elif len(act.answers) == 1:
-            # Two of three will do: it is sure, it was heard before, it is a word.
             again = act.answers[0]
-            votes = again.sure + (again.text in (word, other)) + _makes_sense(again.text, one)
-            if last_try or stage.typed or votes >= 2:
+            if last_try or stage.typed or is_believable(again):
                 settle(again.text)
             else:
                 letters = replace(one, expect="spelling", shape="letters", said=(), wordings=(), question="")

@@ -12,7 +12,7 @@ from voicehive.locales import table
 from voicehive.messages import WAKE_WORD, Heard
 from voicehive.speech import memory
 from voicehive.speech.asr.recordings import Clip, Recording, murmur
-from voicehive.speech.asr.whisper.inventions import FROM_NOISE, items_in, without_run_on
+from voicehive.speech.asr.whisper.inventions import FROM_NOISE, is_from_hubbub, items_in, without_run_on
 from voicehive.speech.asr.whisper.lists import Draft, itemise, leading, weigh_list
 from voicehive.speech.asr.whisper.model import WhisperModel
 from voicehive.speech.asr.whisper.prompts import PROMPTS, correction_prompt, plain_list_prompt, prompt_for
@@ -63,10 +63,10 @@ class _Hearing:
         if self._expectation.wake and not self._may_be_woken():
             return Heard(0, "")
         draft = self._draft(prompt_for(self._expectation))
+        if not draft.words or is_from_hubbub(draft):
+            return Heard(0, "")
         if self._expectation.likely and _CORRECTION.match(normalise(draft.text)):
             return self._hear_correction()
-        if not draft.words:
-            return Heard(0, "")
         if self._hints.is_list(draft.text) and (parted := self._parted(draft)).items:
             return self._heard(parted.transcript, weigh_list(parted, self._hints))
         return self._heard(draft, weigh_reply(draft, self._hints))
@@ -84,10 +84,9 @@ class _Hearing:
         """What follows "no, I said" was misheard once already, so it needs the hints most of all."""
         start = PROMPTS["correction_start"]
         draft = self._draft(correction_prompt(self._expectation), self._model.tokens(start))
-        rest = draft.words[len(start.split()) :]
-        items = items_in(rest, self._clip, self._hints, 1) if rest else []
-        if not items:
+        if not (rest := draft.words[len(start.split()) :]):
             return Heard(0, "")
+        items = items_in(rest, self._clip, self._hints, 1) or [rest]
         read_back = self._expectation.read_back if len(items) == 1 else ()
         ruled_out = frozenset(self._hints.item().sense(it).meaning for it in read_back)
         return self._heard(draft, weigh_list(Draft(draft, items), self._hints, ruled_out))

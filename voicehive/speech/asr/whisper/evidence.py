@@ -28,8 +28,6 @@ _FLOOR = -16.0
 _WORST_FIT = -40.0
 _FIT_SHARE = 0.35
 """Of the phonemes beside the price, for a first sifting."""
-_WORTH_A_PASS = 5.0
-"""A reading this many nats behind the best, or fewer, is decoded again if the draft priced only its start."""
 
 
 class Signs(NamedTuple):
@@ -103,9 +101,6 @@ def gather(kind: Kind, draft: Transcript, words: Sequence[Written], prior: Prior
     expected = nlargest(_EXPECTED_KEPT, prior.expected, key=suits)
     texts = (written, *expected, *nlargest(_OTHERS_KEPT, near, key=suits))
     readings = list({normalise(text): text for text in reversed(texts)}.values())
-    for rival in expected[:1] if kind != "word" else ():
-        if not prices[rival].whole and suits(rival) > max(map(suits, readings)) - _WORTH_A_PASS:
-            prices[rival] = draft.price_in_full(words, rival)
     signs = [
         _signs(it, written, prices[it], fits[it], prior.sense(it).prior, draft.was_prompted_with(it))
         for it in readings

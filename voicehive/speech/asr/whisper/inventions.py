@@ -17,6 +17,9 @@ FROM_NOISE = re.compile(table("speech/whisper")["writes"]["from_noise"])
 _PHONEMES_A_SECOND = 22
 _LETTERS_THAT_MAY_REPEAT = 5
 _UNSUPPORTED = -3.0
+_HUBBUB = -1.2
+"""Nats for each token, and for each phoneme. One voice, however far away, is seldom heard so badly."""
+_WORDS_OF_HUBBUB = 3
 
 
 def without_run_on(words: list[Written], clip: Clip) -> list[Written]:
@@ -41,6 +44,14 @@ def without_run_on(words: list[Written], clip: Clip) -> list[Written]:
             if repeats and (words[end - 1].mark or (start == 0 and len(again) >= end)):
                 return words[:end]
     return words
+
+
+def is_from_hubbub(transcript: Transcript) -> bool:
+    """Whisper makes a list of several voices at once, but doubts it, and so do the phonemes."""
+    words, heard = transcript.words, transcript.encoded.phonemes
+    if heard is None or len(words) < _WORDS_OF_HUBBUB or transcript.support(words) > _HUBBUB * words[-1].end:
+        return False
+    return heard.shortfall(transcript.text) < _HUBBUB * len(phonemes(transcript.text))
 
 
 def real_items(transcript: Transcript, clip: Clip, hints: Hints) -> list[list[Written]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from voicehive.hints import Hints
 from voicehive.speech.asr.recordings import Clip
-from voicehive.speech.asr.whisper.evidence import gather
+from voicehive.speech.asr.whisper.evidence import EXPECTED, gather
 from voicehive.speech.asr.whisper.inventions import real_items, text_of
 from voicehive.speech.asr.whisper.slots import Weighed
 from voicehive.speech.asr.whisper.transcript import Transcript, Written
@@ -33,7 +33,7 @@ def leading(drafts: Sequence[Draft], clip: Clip, hints: Hints) -> Draft:
     def support(draft: Draft) -> float:
         if not (length := len(draft.items)):
             return -math.inf
-        expected = sum(hints.item().sense(text_of(it)).prior > 1 for it in draft.items) / length
+        expected = sum(hints.item().sense(text_of(it)).prior > EXPECTED for it in draft.items) / length
         as_asked = _AS_ASKED if length == count else _EACH_AMISS * abs(length - count)
         return votes[length] + as_asked + _AS_PAUSED * (length == len(clip.pauses)) + _ALL_EXPECTED * expected
 

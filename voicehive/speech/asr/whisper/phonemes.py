@@ -49,6 +49,10 @@ class Phonemes:
         np.maximum.at(fits, [at for at, _ in ways], self._forward([first + way + last for _, way in ways]))
         return fits
 
+    def shortfall(self, text: str) -> float:
+        """The text's fit, less that of the likeliest phonemes."""
+        return float(self.fit([text])[0] - self.logs.max(axis=1).sum())
+
     def _forward(self, ways: Sequence[str]) -> NDArray[np.float64]:
         """Sums over every way to lay each string of phonemes on the frames, for all strings at once."""
         ends = np.array([2 * len(way) for way in ways])

@@ -72,14 +72,6 @@ class Transcript:
         best = ways[-1]
         return best._replace(logs=best.logs + math.log(sum(math.exp(it.logs - best.logs) for it in ways)))
 
-    def price_in_full(self, words: Sequence[Written], text: str) -> Price:
-        """Decode again, with the likeliest spelling of `text` forced in the place of `words`."""
-        start, end = words[0].start, words[-1].end
-        tokens = max(self._model.spellings(text), key=lambda it: self._follow(start, end, it))
-        path = (*self._tokens[:start], *tokens)
-        logs = self._model.decode(self.encoded, self._prompt, len(path), path[:-1]).logs
-        return Price(sum(float(logs[at, path[at]]) for at in range(start, len(path))), 0.0, True)
-
     def near_readings(self, words: Sequence[Written]) -> Iterator[str]:
         """The words, with one of them changed for another that the decoder nearly wrote."""
         for word in words:
