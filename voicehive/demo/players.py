@@ -13,6 +13,7 @@ from typing import Any
 from voicehive.deck import Question, find_question
 from voicehive.lexicon import sound_similarity
 from voicehive.lexicon.numbers import number_words
+from voicehive.lexicon.sounds import ways_to_say
 from voicehive.lexicon.tokens import normalise
 from voicehive.locales import table
 from voicehive.rules.hivemind.scoring import score_lists
@@ -194,7 +195,8 @@ def _is(text: str, answer: Answer) -> bool:
 
 
 def _mentions(line: str, answer: Answer) -> bool:
-    """By ear, so "half-pipe" is "halfpipe"."""
+    """By ear, so "half-pipe" is "halfpipe", and "knight" is "night"."""
     words = line.replace("-", " ").split()
     runs = (words[start : start + length] for start in range(len(words)) for length in range(1, 8))
-    return any(_is(" ".join(run), answer) for run in runs)
+    sounds = {way for wording in answer for way in ways_to_say(wording)}
+    return any(_is(text, answer) or ways_to_say(text)[0] in sounds for text in map(" ".join, runs))

@@ -38,6 +38,9 @@ def _new_words(said: Said, readout: Readout, count: int) -> tuple[list[str], boo
     if len(letters) > 2:
         return [letters if typed else mend_spelling(letters, expected_responses(expectation))], True
     spans = answer_spans(said, replace(expectation, count=count)) if said.intent != "strike" else ()
+    unknown = not any(is_expected(said.words(span), expectation) for span in spans)
+    if not typed and unknown and len(spans) == 2 < expectation.count and spans[0][1] == spans[1][0]:
+        spans = [(spans[0][0], spans[1][1])]  # The ears put a comma in a phrase that they do not know.
     words = (as_written(said.words(span), typed, expectation) for span in spans)
     return list({thing_key(it): it for it in words}.values()), False  # People repeat the word that they mean.
 

@@ -18,6 +18,7 @@ from voicehive.understanding.segmenting import (
     is_thing,
     segment,
     thing_key,
+    widened,
     word_details,
 )
 from voicehive.understanding.templates import Span
@@ -42,7 +43,7 @@ def answer_spans(said: Said, expectation: Expectation) -> list[Span]:
         # "I only got two, plane and kite" counts its answers first.
         numbers = [number_in(said.words(it)) for it in spans]
         counted = len(spans) > 1 and spans[0][0] and numbers == [len(spans) - 1, *[None] * (len(spans) - 1)]
-        return spans[1:] if counted else spans
+        return spans[1:] if counted else widened(said, spans, expectation.count)
     spans = [
         it for slot in said.spans.get("answer", ()) for it in segment(said, "answer", 1, expectation, slot)
     ]
@@ -99,8 +100,10 @@ def sounds_like_a_list(said: Said, expectation: Expectation) -> bool:
 
     apart = [any(map(breaks_before, range(end, start + 1))) for (_, end), (start, _) in pairwise(spans)]
     whole = len(spans) == expectation.count
-    if strays or (len(spans) > expectation.count and not known):
-        return whole and all(apart)
+    if len(spans) > expectation.count and not known:
+        return False
+    if strays:
+        return all(apart) and (whole or bool(apart))
     return all(apart) or (whole and any(apart))
 
 

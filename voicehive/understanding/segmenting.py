@@ -7,10 +7,11 @@ pauses and commas, what is known to be one thing, and the number of answers aske
 import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from voicehive.lexicon import commonness, is_compound, lemma
 from voicehive.lexicon.numbers import parse_number
+from voicehive.lexicon.table import entries
 from voicehive.lexicon.tokens import Token, normalise, signs_in, squash
 from voicehive.lexicon.words import mostly
 from voicehive.locales import word_class
@@ -116,6 +117,29 @@ def segment(
     return list(
         max((score + _WHOLE_LIST * (n == count > 0), spans) for n, (score, spans) in best[-1].items())[1]
     )
+
+
+def widened(said: Said, spans: list[Span], count: int) -> list[Span]:
+    """In a whole list that was heard with its commas, an answer fills its part: "door locked", not "door"."""
+    tokens, fillers = said.tokens, word_class("replies.joints") | word_class("replies.articles")
+    commas = [at for at, token in enumerate(tokens) if at and "," in token.gap]
+    parts = list(pairwise([0, *commas, len(tokens)]))
+    if said.heard.typed or not len(spans) == len(parts) == count > 1:
+        return spans
+    talk = word_class("replies.small") | word_class("replies.openers") | word_class("replies.closers")
+
+    def belongs(run: Sequence[Token]) -> bool:
+        return all(it.gap == "-" or (it.key not in talk and entries(lemma(it.key))) for it in run)
+
+    wide = []
+    for (start, end), (first, last) in zip(spans, parts, strict=True):
+        if not first <= start < end <= last:
+            return spans
+        first = next(at for at in range(first, start + 1) if at == start or tokens[at].key not in fillers)
+        # Before the first answer, even plain words are mostly a lead-in: "got plane, kite, jet".
+        leads_in = not wide or not belongs(tokens[first:start])
+        wide.append((start if leads_in else first, last if belongs(tokens[end:last]) else end))
+    return wide
 
 
 def _clamped(chance: float, least: float) -> float:

@@ -60,7 +60,7 @@ def test_a_near_spelling_of_a_name_is_a_vote_for_it_except_at_sign_up(expect, po
         ("Quince, mango, fig.", True),
         ("I've got quince, mango and fig.", True),
         ("Apple pear quince.", True),
-        ("Quince.", True),
+        ("Quince, mango, fig, train, story.", False),
     ],
 )
 def test_unexpected_answers_must_be_set_apart_to_be_taken(text, is_list):

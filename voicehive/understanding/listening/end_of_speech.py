@@ -66,6 +66,8 @@ def _wait_after_list(heard: Heard, expectation: Expectation) -> float:
     closed = any(f" {closer} {last}" in words for closer in word_class("listening.closers"))
     if not closed and len(fewer) < expectation.count:
         return UNHURRIED
+    if not closed and not all(it.sure for it in responses):
+        return USUAL  # A word that was not made out may have been taken for two.
     # "Ice" may be on its way to "ice cream".
     expected = [normalise(it) for it in expected_responses(expectation)]
     return QUICK if last in expected and not any(it.startswith(f"{last} ") for it in expected) else STEADY

@@ -114,8 +114,9 @@ def checking(party: Party) -> Prompt:
         """Whoever repeats a word in place of a yes is correcting it, so it must be sure or likely."""
         if again.text != word and again.text in entry.responses:
             return False
-        offered = other is not None and again.text in (word, other)
-        return _makes_sense(again.text, one) and (again.sure or offered or is_expected(again.text, one))
+        return _makes_sense(again.text, one) and (
+            again.sure or again.text == other or is_expected(again.text, one)
+        )
 
     def say_again(act: GiveList, *, last_try: bool = False) -> None:
         if len(act.answers) == len(entry.responses) > 1:

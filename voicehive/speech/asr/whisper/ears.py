@@ -12,7 +12,7 @@ from voicehive.locales import table
 from voicehive.messages import WAKE_WORD, Heard
 from voicehive.speech import memory
 from voicehive.speech.asr.recordings import Clip, Recording, murmur
-from voicehive.speech.asr.whisper.inventions import FROM_NOISE, is_from_hubbub, items_in, without_run_on
+from voicehive.speech.asr.whisper.inventions import FROM_NOISE, is_from_hubbub, items_in, strike, without_run_on
 from voicehive.speech.asr.whisper.lists import Draft, itemise, leading, weigh_list
 from voicehive.speech.asr.whisper.model import WhisperModel
 from voicehive.speech.asr.whisper.prompts import PROMPTS, correction_prompt, plain_list_prompt, prompt_for
@@ -20,6 +20,7 @@ from voicehive.speech.asr.whisper.replies import weigh_reply
 from voicehive.speech.asr.whisper.slots import Weighed, assemble
 from voicehive.speech.asr.whisper.transcript import Transcript
 
+_TOKENS_A_SECOND = 9
 _GLANCE = 4
 """Tokens that are searched for the wake word."""
 _GLIMPSE = -5.0
@@ -97,10 +98,9 @@ class _Hearing:
         return Heard(0, "") if invented else heard
 
     def _draft(self, prompt: str, opening: Sequence[int] = ()) -> Transcript:
-        per_second = 8 if self._expectation.shape in ("letters", "answers") else 6
-        steps = 4 + len(opening) // 2 + round(per_second * self._clip.speech)
+        steps = 4 + len(opening) + round(_TOKENS_A_SECOND * self._clip.speech)
         transcript = Transcript(self._model, self._encoded, prompt, steps, opening)
-        transcript.words = without_run_on(transcript.words, self._clip)
+        strike(transcript, without_run_on(transcript.words, self._clip))
         return transcript
 
     def _may_be_woken(self) -> bool:

@@ -10,7 +10,7 @@ from voicehive.lexicon.tokens import normalise
 from voicehive.locales import table
 from voicehive.speech.asr.recordings import Clip
 from voicehive.speech.asr.whisper.slots import assemble
-from voicehive.speech.asr.whisper.transcript import Transcript, Written
+from voicehive.speech.asr.whisper.transcript import Transcript, Written, as_text
 
 FROM_NOISE = re.compile(table("speech/whisper")["writes"]["from_noise"])
 """What Whisper makes of clatter."""
@@ -46,6 +46,16 @@ def without_run_on(words: list[Written], clip: Clip) -> list[Written]:
     return words
 
 
+def strike(transcript: Transcript, kept: list[Written]) -> bool:
+    """Leave only these words, unless the phonemes show that the others were said too: "six, two, two"."""
+    if kept != transcript.words and (heard := transcript.encoded.phonemes):
+        with_them, without = heard.fit([transcript.text, as_text(kept)])
+        if with_them > without:
+            return False
+    transcript.words = kept
+    return True
+
+
 def is_from_hubbub(transcript: Transcript) -> bool:
     """Whisper makes a list of several voices at once, but doubts it, and so do the phonemes."""
     words, heard = transcript.words, transcript.encoded.phonemes
@@ -59,14 +69,15 @@ def real_items(transcript: Transcript, clip: Clip, hints: Hints) -> list[list[Wr
     spans = items_in(transcript.words, clip, hints, hints.expectation.count)
     for earlier, span in list(pairwise(spans)):
         # Told that three were asked for, Whisper makes them up by writing one twice.
-        if text_of(span) == text_of(earlier) and len(text_of(span)) > 1 and len(spans) > len(clip.pauses):
+        twice = text_of(span) == text_of(earlier) and len(text_of(span)) > 1 and len(spans) > len(clip.pauses)
+        if twice and strike(transcript, [word for word in transcript.words if word not in earlier]):
             spans.remove(earlier)
-            transcript.words = [word for word in transcript.words if word not in earlier]
     if len(spans) - 1 == len(clip.pauses) == hints.expectation.count:
         # One item more than was asked for, and than there are stretches of speech.
         repeated = text_of(spans[-1]) in map(text_of, spans[:-1])
-        if repeated or transcript.support(spans[-1]) < _UNSUPPORTED:
-            transcript.words = transcript.words[: transcript.words.index(spans.pop()[0])]
+        doubted = repeated or transcript.support(spans[-1]) < _UNSUPPORTED
+        if doubted and strike(transcript, transcript.words[: transcript.words.index(spans[-1][0])]):
+            spans.pop()
     return spans
 
 
