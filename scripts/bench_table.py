@@ -29,7 +29,7 @@ from voicehive.fsm.hivemind.conversation import HiveMind, Options
 from voicehive.fsm.shell import Shell
 from voicehive.fsm.start import Start
 from voicehive.rules.hivemind.pawns import called_by_die
-from voicehive.speech import sounds
+from voicehive.speech import models, sounds
 from voicehive.speech.asr.recogniser import WHISPER_SIZES, load_recogniser
 from voicehive.speech.tts.engines import Engines
 from voicehive.speech.tts.voices import Voices
@@ -104,7 +104,7 @@ def moved_rightly(turn):
 
 def turns(args):
     results = []
-    with contextlib.closing(Players()) as speakers, Voices(Engines([])) as system:
+    with contextlib.closing(Players(args.voices)) as speakers, Voices(Engines([])) as system:
         speakers.speech("Hello.")
         voices = QuickHost(speakers.voices, system) if args.quick_host else speakers.voices
         recogniser = load_recogniser(whisper_size=args.whisper_size, threads=1)
@@ -214,6 +214,9 @@ def main():
     )
     parser.add_argument(
         "--quick-host", action="store_true", help="for turns: the host has the system's voice"
+    )
+    parser.add_argument(
+        "--voices", nargs="+", choices=models.VOICES, default=models.DEFAULT_VOICES, help="for turns"
     )
     parser.add_argument("--hearing", type=Path, default=Path(__file__).parents[2] / "shared" / "hearing")
     parser.add_argument("--verbose", action="store_true", help="print the transcript, or each delay")

@@ -136,8 +136,8 @@ def wait_until(condition, what, seconds=60):
 class Players:
     """Synthetic voices that are not the host's. Voice 1 is Piper's John, and 2 to 8 are shifted in pitch."""
 
-    def __init__(self):
-        self.voices = Voices(Engines([models.voice_path(name) for name in models.DEFAULT_VOICES]))
+    def __init__(self, names=models.DEFAULT_VOICES):
+        self.voices = Voices(Engines([models.voice_path(name) for name in names]))
 
     def speech(self, text, voice=1, rate=sounds.RATE):
         # Private lines are not cached, so saying it again sounds a little different, as it does for people.

@@ -16,7 +16,7 @@ from voicehive.messages import Expectation
 from voicehive.speech import models, sounds
 from voicehive.speech.asr import pace
 from voicehive.speech.asr.recogniser import load_recogniser
-from voicehive.speech.asr.whisper.model import log_mel
+from voicehive.speech.asr.whisper import model
 from voicehive.speech.tts import synthesis
 from voicehive.speech.turn_taking.listener import Listener
 from voicehive.understanding.listening import PromptHints
@@ -124,16 +124,33 @@ def test_while_the_table_writes_only_the_wake_word_counts(ears):
     assert (woken, normalise(command)) == (True, "were done")
 
 
+def test_a_number_that_is_said_twice_is_kept_twice(ears):
+    digits = answers("two", "four", "six", "seven", "nine")
+    assert hear(ears, close(say("Six, two, two.")), digits)["value"] == ["six", "two", "two"]
+
+
+def test_a_long_reply_is_heard_to_its_end(ears):
+    things = ["helicopter", "butterfly", "rocket", "balloon", "parachute", "dragon", "seagull", "glider"]
+    speech = np.concatenate([part for it in things for part in (say(f"{it.title()}."), silence(0.9))])
+    assert hear(ears, close(speech), answers(*FLYING, count=8))["value"] == things
+
+
+def test_whisper_hears_without_its_adaptation_as_small_has_to(monkeypatch, tmp_path):
+    monkeypatch.setattr(model, "adaptation_file", tmp_path.joinpath)
+    heard = hear(load_recogniser(threads=1), close(say("Plane, rocket, and glider.")), answers(*FLYING))
+    assert heard["value"] == ["plane", "rocket", "glider"]
+
+
 def test_features_equal_those_of_faster_whisper():
     from faster_whisper.feature_extractor import FeatureExtractor
 
     samples = np.pad(say("Seven."), RATE // 4)  # ours fades in and out
     theirs = FeatureExtractor()(np.pad(samples, (0, 3 * RATE - len(samples))))[:, :300]
-    assert np.abs(log_mel(samples, 3) - theirs).max() < 1e-3
+    assert np.abs(model.log_mel(samples, 3) - theirs).max() < 1e-3
 
 
 @pytest.mark.parametrize(
-    ("group", "least"), [("score", 0.8), ("yes_no", 0.9), ("noise", 0.95), ("chatter", 1)]
+    ("group", "least"), [("score", 0.8), ("yes_no", 0.9), ("noise", 0.95), ("babble", 0.6), ("chatter", 1)]
 )
 def test_real_voices_and_noise_at_the_table(ears, shared, group, least):
     """A sample that guards against a collapse. scripts/bench_hearing.py measures the targets."""

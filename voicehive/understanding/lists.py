@@ -103,7 +103,7 @@ def sounds_like_a_list(said: Said, expectation: Expectation) -> bool:
     if len(spans) > expectation.count and not known:
         return False
     if strays:
-        return all(apart) and (whole or bool(apart))
+        return all(apart) and (whole or bool(apart)) and said.heard.confidence >= BARELY_SURE
     return all(apart) or (whole and any(apart))
 
 

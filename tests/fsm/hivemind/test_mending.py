@@ -162,6 +162,33 @@ def test_an_unsure_word_is_mended_by_choosing_saying_or_spelling(replies):
     assert (lists(kitchen), kitchen.asking) == ([["kite"]], ("answers", "Bob"))
 
 
+def test_a_doubtful_word_that_is_repeated_and_doubted_again_is_spelled():
+    kitchen = Kitchen(deck=(Question("Name a toy.", 1),)).to_answers()
+    kitchen.speak("light", 0.2, "kite")
+    assert "Spell" in kitchen.speak("light", 0.4)
+    kitchen.speak("B, I, K, E")
+    assert lists(kitchen) == [["bike"]]
+
+
+def test_a_phrase_that_the_ears_cut_in_two_is_one_correction(kitchen):
+    kitchen.speak("No, I said lighter, craft.")
+    assert lists(kitchen)[1] == ["airplane", "helicopter", "lighter craft"]
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("Plane, glider locked, and kite.", ["plane", "glider locked", "kite"]),
+        ("Plane, tell-on, and kite.", ["plane", "tell-on", "kite"]),
+        ("I put plane, a glider, and kite I think.", ["plane", "glider", "kite"]),
+    ],
+)
+def test_an_answer_between_heard_commas_is_kept_whole(said, kept):
+    kitchen = Kitchen().to_answers()
+    kitchen.speak(said)
+    assert lists(kitchen) == [kept]
+
+
 @pytest.mark.parametrize(
     "responses",
     [

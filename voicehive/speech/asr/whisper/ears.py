@@ -12,7 +12,13 @@ from voicehive.locales import table
 from voicehive.messages import WAKE_WORD, Heard
 from voicehive.speech import memory
 from voicehive.speech.asr.recordings import Clip, Recording, murmur
-from voicehive.speech.asr.whisper.inventions import FROM_NOISE, is_from_hubbub, items_in, strike, without_run_on
+from voicehive.speech.asr.whisper.inventions import (
+    FROM_NOISE,
+    is_from_hubbub,
+    items_in,
+    strike,
+    without_run_on,
+)
 from voicehive.speech.asr.whisper.lists import Draft, itemise, leading, weigh_list
 from voicehive.speech.asr.whisper.model import WhisperModel
 from voicehive.speech.asr.whisper.prompts import PROMPTS, correction_prompt, plain_list_prompt, prompt_for
