@@ -7,6 +7,7 @@ Its adaptation is trained on these prompts, and learns from them how far a hint 
 import zlib
 from collections.abc import Iterable
 
+from voicehive.lexicon.numbers import number_words
 from voicehive.lexicon.tokens import normalise
 from voicehive.locales import table
 from voicehive.messages import WAKE_WORD, Expectation
@@ -15,6 +16,8 @@ _WAKE = WAKE_WORD.title()
 _WORDS = table("speech/whisper")
 PROMPTS: dict[str, str] = {name: text.replace("{wake}", _WAKE) for name, text in _WORDS["prompts"].items()}
 _ANY_THINGS, _ANY_NAMES = _WORDS["any"]["things"], _WORDS["any"]["names"]
+_SCORES = (7, 2, 9, 27, 0, 5, 12, 3, 8, 1, 34, 6, 10, 4)
+"""In no order, or Whisper would count on."""
 _LIST_CHARACTERS = 330
 _SENTENCE_CHARACTERS = 300
 
@@ -24,10 +27,8 @@ def prompt_for(expectation: Expectation) -> str:
     if expectation.wake or shape in ("phrase", "move"):
         return _phrases(expectation)
     if shape == "score":
-        # It names few numbers, so that a command or a correction is written down as it was said.
-        big = [str(n) for n in (27, 11, 34) if n <= expectation.high]
-        plain = _sentences([*_ANY_THINGS[:2], *big, *_ANY_THINGS[2:4]], 60)
-        return _sentences(expectation.names, 60) + PROMPTS["repairs"] + plain
+        legal = [number_words(it) for it in _SCORES if expectation.low <= it <= expectation.high]
+        return _sentences(expectation.names, 60) + PROMPTS["repairs"] + _sentences(legal, 120)
     if shape == "answers":
         # In no order, or Whisper would count on from "five, six" whatever came next.
         hints = sorted(_likely(expectation), key=lambda hint: zlib.crc32(hint.encode(errors="replace")))
