@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from voicehive.speech import models
-from voicehive.speech.asr.whisper.adaptation import adaptation_file, adapted_files, weights_in
+from voicehive.speech.asr.whisper import adaptation
+from voicehive.speech.asr.whisper.adaptation import adaptation_file, weights_in
 
 MATRIX, BIAS = "encoder/layer_0/ffn/linear_0/weight", "encoder/conv1/bias"
 
@@ -27,7 +28,9 @@ def test_changes_are_added_and_all_else_stays(folder, published):
     rng = np.random.default_rng(0)
     up, down = rng.normal(0, 0.1, (2048, 2)), rng.normal(0, 0.1, (2, 512))
     changes = {f"{MATRIX}/up": up, f"{MATRIX}/down": down, BIAS: np.ones(512, np.float16)}
-    adapted = weights_in(adapted_files(folder, changes)["model.bin"])
+    with adaptation.adapted(folder, changes) as copy:
+        adapted = weights_in(io.BytesIO((copy / "model.bin").read_bytes()))
+    assert not copy.exists()
     half_a_step = 0.501 / adapted[f"{MATRIX}_scale"][:, None]
     assert (np.abs(matrix(adapted) - matrix(published) - up @ down) <= half_a_step).all()
     assert np.allclose(adapted[BIAS], published[BIAS] + 1)

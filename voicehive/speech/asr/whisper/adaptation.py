@@ -4,9 +4,12 @@
 """
 
 import io
+import shutil
 import struct
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -39,15 +42,23 @@ def weights_in(file: io.BytesIO) -> Arrays:
         kind, size, start = _TYPES[number("B")], number("I"), file.tell()
         weights[key] = np.frombuffer(file.getbuffer()[start : start + size], kind).reshape(shape)
         file.seek(start + size)
-    file.seek(0)
     return weights
 
 
-def adapted_files(folder: Path, changes: Arrays) -> dict[str, io.BytesIO]:
+@contextmanager
+def adapted(folder: Path, changes: Arrays) -> Iterator[Path]:
+    """A passing copy of the model. If it were handed over in memory, CTranslate2 would keep that copy too."""
+    with TemporaryDirectory(prefix="voicehive-") as copy:
+        for name in ("config.json", "vocabulary.json"):
+            shutil.copyfile(folder / name, Path(copy, name))
+        with io.BytesIO((folder / "model.bin").read_bytes()) as model:
+            _change(weights_in(model), changes)
+            Path(copy, "model.bin").write_bytes(model.getbuffer())
+        yield Path(copy)
+
+
+def _change(weights: Arrays, changes: Arrays) -> None:
     """A matrix changes by the product of its `up` and `down`, and any other array by the one of its name."""
-    names = ("model.bin", "config.json", "vocabulary.json")
-    files = {name: io.BytesIO((folder / name).read_bytes()) for name in names}
-    weights = weights_in(files["model.bin"])
     for name, weight in weights.items():
         if f"{name}/up" in changes:
             rows, scale = weight.reshape(len(weight), -1), weights[f"{name}_scale"]
@@ -57,4 +68,3 @@ def adapted_files(folder: Path, changes: Arrays) -> dict[str, io.BytesIO]:
             rows[:] = np.rint(changed * scale[:, None])
         elif name in changes:
             weight += changes[name]
-    return files

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
@@ -15,7 +16,7 @@ from voicehive.lexicon.numbers import parse_number
 from voicehive.locales import table
 from voicehive.messages import MICROPHONE_RATE
 from voicehive.speech.asr.recordings import murmur
-from voicehive.speech.asr.whisper.adaptation import adaptation_file, adapted_files
+from voicehive.speech.asr.whisper.adaptation import adaptation_file, adapted
 from voicehive.speech.asr.whisper.phonemes import PhonemeHead, Phonemes
 from voicehive.speech.turn_taking.detection import Samples
 
@@ -53,12 +54,8 @@ class WhisperModel:
     def __init__(self, folder: Path, threads: int) -> None:
         file = adaptation_file(folder.name)
         changes = dict(np.load(file)) if file.exists() else {}
-        self._model = ctranslate2.models.Whisper(
-            str(folder),
-            compute_type="int8",
-            intra_threads=threads,
-            files=adapted_files(folder, changes) if changes else None,
-        )
+        with adapted(folder, changes) if changes else nullcontext(folder) as files:
+            self._model = ctranslate2.models.Whisper(str(files), compute_type="int8", intra_threads=threads)
         self._head = PhonemeHead(changes) if changes else None
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._start = [cast(int, self._tokenizer.token_to_id(name)) for name in _START]
