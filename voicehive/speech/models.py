@@ -10,8 +10,9 @@ import os
 import shutil
 import sys
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from voicehive.errors import UserError
@@ -46,9 +47,29 @@ def repair(name: str) -> bool:
     if not faults(name):
         return False
     with _workshop(model) as bench:
+        shutil.rmtree(models_dir() / _adapted(model).name, ignore_errors=True)
         if faults(name):
             _fetch(model, bench)
     return True
+
+
+def adapted_copy(name: str, version: str, make: Callable[[], Mapping[str, bytes]]) -> Path:
+    """The folder of the files that `make` gives, which are kept beside the model for as long as `version`."""
+    model = _adapted(_model(name))
+    folder, stamp = models_dir() / model.name, f"version-{version}"
+
+    def is_current() -> bool:
+        return (folder / stamp).exists() and not _faults(model, folder, thorough=False)
+
+    def fill(made: Path) -> None:
+        for file, content in {**make(), stamp: b""}.items():
+            (made / file).write_bytes(content)
+
+    if not is_current():
+        with _workshop(model) as bench:
+            if not is_current():
+                _assemble(model, bench, fill)
+    return folder
 
 
 def is_installed(name: str) -> bool:
@@ -58,7 +79,10 @@ def is_installed(name: str) -> bool:
 
 def faults(name: str) -> list[str]:
     """What is wrong with an installed model, by checksum."""
-    return _faults(_model(name), models_dir() / name, thorough=True)
+    model = _model(name)
+    copy = models_dir() / _adapted(model).name
+    in_copy = _faults(model, copy, thorough=True) if copy.exists() else []
+    return _faults(model, models_dir() / name, thorough=True) + [f"in {copy.name}, {it}" for it in in_copy]
 
 
 def voice_path(name: str = VOICES[0]) -> Path:
@@ -98,6 +122,10 @@ def _model(name: str) -> Model:
     if name not in CATALOGUE:
         raise UserError(f"There is no model called {name!r}. The models are {', '.join(CATALOGUE)}.")
     return CATALOGUE[name]
+
+
+def _adapted(model: Model) -> Model:
+    return replace(model, name=f"{model.name}-adapted")
 
 
 def _faults(model: Model, folder: Path, *, thorough: bool) -> list[str]:
@@ -211,7 +239,7 @@ def _build(model: Model, published: Path, made: Path) -> None:
 
 def _assemble(model: Model, bench: Path, fill: Callable[[Path], object]) -> None:
     made, replaced, folder = bench / "made", bench / "replaced", models_dir() / model.name
-    for stale in (made, replaced):
+    for stale in (made, replaced, models_dir() / _adapted(model).name):
         shutil.rmtree(stale, ignore_errors=True)
     made.mkdir()
     fill(made)

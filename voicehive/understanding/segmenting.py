@@ -131,7 +131,7 @@ def widened(said: Said, spans: list[Span], count: int) -> list[Span]:
     def belongs(run: Sequence[Token]) -> bool:
         return all(it.gap == "-" or (it.key not in talk and entries(lemma(it.key))) for it in run)
 
-    wide = []
+    wide: list[Span] = []
     for (start, end), (first, last) in zip(spans, parts, strict=True):
         if not first <= start < end <= last:
             return spans

@@ -1,21 +1,19 @@
 """Small changes to Whisper's weights, which fit it to short clips from across a table.
 
-`scripts/fit_whisper.py` makes them. They are added as the model loads, so its files stay as they are.
+`scripts/fit_whisper.py` makes them. They are added to a copy, so a release with new ones needs no download.
 """
 
 import io
-import shutil
 import struct
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from voicehive.locales import FOLDER
+from voicehive.speech.catalogue import CATALOGUE
 
 Arrays = Mapping[str, NDArray[Any]]
 _TYPES = {0: np.float32, 1: np.int8, 2: np.int16}
@@ -45,16 +43,11 @@ def weights_in(file: io.BytesIO) -> Arrays:
     return weights
 
 
-@contextmanager
-def adapted(folder: Path, changes: Arrays) -> Iterator[Path]:
-    """A passing copy of the model. If it were handed over in memory, CTranslate2 would keep that copy too."""
-    with TemporaryDirectory(prefix="voicehive-") as copy:
-        for name in ("config.json", "vocabulary.json"):
-            shutil.copyfile(folder / name, Path(copy, name))
-        with io.BytesIO((folder / "model.bin").read_bytes()) as model:
-            _change(weights_in(model), changes)
-            Path(copy, "model.bin").write_bytes(model.getbuffer())
-        yield Path(copy)
+def adapted_files(folder: Path, changes: Arrays) -> dict[str, bytes]:
+    files = {name: (folder / name).read_bytes() for name in CATALOGUE[folder.name].needs}
+    with io.BytesIO(files.pop("model.bin")) as model:
+        _change(weights_in(model), changes)
+        return {**files, "model.bin": model.getvalue()}
 
 
 def _change(weights: Arrays, changes: Arrays) -> None:

@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
@@ -12,12 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from voicehive.errors import UserError
 from voicehive.lexicon.numbers import parse_number
 from voicehive.locales import table
 from voicehive.messages import MICROPHONE_RATE
+from voicehive.speech import models
 from voicehive.speech.asr.recordings import murmur
-from voicehive.speech.asr.whisper.adaptation import adaptation_file, adapted
+from voicehive.speech.asr.whisper.adaptation import adaptation_file, adapted_files
 from voicehive.speech.asr.whisper.phonemes import PhonemeHead, Phonemes
+from voicehive.speech.download import sha256
 from voicehive.speech.turn_taking.detection import Samples
 
 _FFT = 400
@@ -54,8 +56,15 @@ class WhisperModel:
     def __init__(self, folder: Path, threads: int) -> None:
         file = adaptation_file(folder.name)
         changes = dict(np.load(file)) if file.exists() else {}
-        with adapted(folder, changes) if changes else nullcontext(folder) as files:
-            self._model = ctranslate2.models.Whisper(str(files), compute_type="int8", intra_threads=threads)
+        make, files = functools.partial(adapted_files, folder, changes), None
+        try:
+            source = models.adapted_copy(folder.name, sha256(file)[:12], make) if changes else folder
+        except UserError:
+            # A full or read-only disk costs memory, since CTranslate2 keeps files that it is handed.
+            source, files = folder, make()
+        self._model = ctranslate2.models.Whisper(
+            str(source), compute_type="int8", intra_threads=threads, files=files
+        )
         self._head = PhonemeHead(changes) if changes else None
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._start = [cast(int, self._tokenizer.token_to_id(name)) for name in _START]
