@@ -97,6 +97,8 @@ class SyntheticPlayers:
         if self._reader and (expect == "replace" or (name and expect in ("confirm", "word", "spelling"))):
             self.turns[-1].repairs += 1
             name = name or self._reader
+            if lines and lines[-1].startswith(_HEAR["checking_a_pick"]):
+                return name, _SAY["yes"]
             return name, self._answer_query(expect, name, lines[-1] if lines else "")
         if self._reader and (name != self._reader or expect not in ("answers", "score")):
             if correction := self._correction(self._reader, read_back):

@@ -66,5 +66,6 @@ def _suspicion(word: str, heard: Sequence[str], at: int, readout: Readout) -> fl
     """The wrong answer sounds like the right one, was heard least surely, and is one that nobody expected."""
     old = heard[at]
     sure = readout.certainty.get(old, _USUAL_CERTAINTY)
-    odd = _UNEXPECTED * (not is_expected(old, readout.expectation)) + _HEARD_TWICE * (old in heard[:at])
+    echo = any(f" {it}".endswith(f" {old}") for it in heard[:at])  # "thick coat, coat"
+    odd = _UNEXPECTED * (not is_expected(old, readout.expectation)) + _HEARD_TWICE * echo
     return nearest(word, [old])[0] + 1 - sure + odd

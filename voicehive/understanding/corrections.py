@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from voicehive.lexicon.tokens import normalise
 from voicehive.locales import word_class
+from voicehive.messages import Expectation
 from voicehive.understanding.acts import NO, YES, Act, Answer, Correct, GiveList, Words
 from voicehive.understanding.aligning import MISHEARD, SAME_WORD, align, locate, nearest
 from voicehive.understanding.context import Context, Reader, Reading, Readout, Said
@@ -16,6 +18,7 @@ from voicehive.understanding.segmenting import (
     is_expected,
     thing_key,
 )
+from voicehive.understanding.templates import Span
 from voicehive.understanding.values import letters_in, mend_spelling, number_in
 
 _FRAME = 3
@@ -31,16 +34,27 @@ def _whose(named: Sequence[int], olds: Sequence[str], readout: Readout) -> int |
     return named[0] if named else holders[0] if len(holders) == 1 else readout.last
 
 
-def _new_words(said: Said, readout: Readout, count: int) -> tuple[list[str], bool]:
+def _is_one_answer(said: Said, spans: Sequence[Span], expectation: Expectation) -> bool:
+    """The ears break up a phrase that they do not know. Whoever mends two answers joins them with "and"."""
+    tokens = said.tokens[spans[0][0] + 1 : spans[-1][1]]
+    known = [is_expected(said.words(it), expectation) for it in spans]
+    parted = any(it.key in word_class("replies.joints") or ("," in it.gap and any(known)) for it in tokens)
+    together = said.literal or spans[0][1] == spans[-1][0]
+    return bool(together) and not (parted or all(known)) and len(spans) < expectation.count
+
+
+def _new_words(said: Said, readout: Readout, current: Sequence[str]) -> tuple[list[str], bool]:
     """The right answers, and whether they were spelt."""
     expectation, typed = readout.expectation, said.heard.typed
     letters = letters_in(" ".join(said.all("answer", "answers"))) or ""
     if len(letters) > 2:
         return [letters if typed else mend_spelling(letters, expected_responses(expectation))], True
-    spans = answer_spans(said, replace(expectation, count=count)) if said.intent != "strike" else ()
-    unknown = not any(is_expected(said.words(span), expectation) for span in spans)
-    if not typed and unknown and len(spans) == 2 < expectation.count and spans[0][1] == spans[1][0]:
-        spans = [(spans[0][0], spans[1][1])]  # The ears put a comma in a phrase that they do not know.
+    # A correction is mostly one response, so "hot air balloon" is not cut up to fill a list.
+    spans = answer_spans(said, replace(expectation, count=1)) if said.intent != "strike" else []
+    if spans and (not current or len(spans) > expectation.count):
+        spans = answer_spans(said, expectation)
+    if not typed and len(spans) > 1 and _is_one_answer(said, spans, expectation):
+        spans = [(spans[0][0], spans[-1][1])]
     words = (as_written(said.words(span), typed, expectation) for span in spans)
     return list({thing_key(it): it for it in words}.values()), False  # People repeat the word that they mean.
 
@@ -57,10 +71,11 @@ def _correct(said: Said, context: Context) -> Iterator[Reading]:
             yield Reading(Act("read_again"), plain=1 if things else _LAST_RESORT)
         return
     expectation, current = readout.expectation, list(readout.lists.get(seat, ()))
-    # A correction is mostly one response, so "hot air balloon" is not cut up to fill a list.
-    new, spelt = _new_words(said, readout, 1 if current else expectation.count)
+    new, spelt = _new_words(said, readout, current)
     known, adding = all(is_expected(it, expectation) for it in new), said.intent == "also_had"
-    a_total = len(new) == 1 and number_in(new[0]) is not None and not (olds or known)
+    # "No, I said four" may be "fork" misheard again, and "lower the heating" all of "heating".
+    again = any(f" {normalise(it)} " in f" {normalise(word)} " for it in current for word in new)
+    a_total = len(new) == 1 and number_in(new[0]) is not None and not (olds or known or again)
     # After a whole list, "and plane" and "I also had plane" are the next player's.
     next_list = adding and not found[0] and len(current) >= expectation.count and not said.woken
     if a_total or next_list or (exact and "answer" in said.spans and len(new) > 1):
@@ -86,7 +101,10 @@ def _correct(said: Said, context: Context) -> Iterator[Reading]:
     slip = len(new) == 1 and expectation.count > 1 and MISHEARD <= nearest(new[0], current)[0] < 1
     slip &= known or NO.name not in context.offered  # "no, ma'am"
     framed = (said.literal or 0) >= _FRAME or adding or (bool(found[0]) and (known or said.woken))
-    things = known or not has_small_words(it for it in new if " " in it)
+    ties = word_class("replies.ties") if again else frozenset()
+    things = known or not has_small_words(
+        word for it in new if " " in it for word in normalise(it).split() if word not in ties
+    )
     # A word that the list never held is more likely about something else: "not that cupboard, the other one".
     fit = found[1] * (0.4 if (places and not located) or (backwards and not said.woken) else 1)
     act = Correct(

@@ -8,7 +8,7 @@ from voicehive.lexicon.tokens import normalise, tokenise
 from voicehive.locales import word_class
 from voicehive.messages import WAKE_WORD, Expectation, Heard
 from voicehive.understanding.acts import Answer, GiveList, Number, Words
-from voicehive.understanding.aligning import SAME_WORD, locate
+from voicehive.understanding.aligning import SAME_WORD, locate, nearest
 from voicehive.understanding.context import Context, Reader, Reading, Said
 from voicehive.understanding.people import players_in
 from voicehive.understanding.segmenting import (
@@ -30,6 +30,7 @@ BARELY_SURE = 0.35
 """Enough for a response on the likely list. Below this, nothing is taken without asking."""
 LONGEST_RESPONSE = 80
 
+_A_REPEAT = 0.5
 _BEYOND_DOUBT = 30.0
 """Outweighs even a command's own wording: a question about road signs gets "stop"."""
 _AS_PLAIN_AS_A_COMMAND = 5.0
@@ -43,12 +44,13 @@ def answer_spans(said: Said, expectation: Expectation) -> list[Span]:
         # "I only got two, plane and kite" counts its answers first.
         numbers = [number_in(said.words(it)) for it in spans]
         counted = len(spans) > 1 and spans[0][0] and numbers == [len(spans) - 1, *[None] * (len(spans) - 1)]
-        return spans[1:] if counted else widened(said, spans, expectation.count)
+        return spans[1:] if counted else widened(said, spans, expectation.count, (0, len(said.tokens)))
     spans = [
         it for slot in said.spans.get("answer", ()) for it in segment(said, "answer", 1, expectation, slot)
     ]
     for slot in said.spans.get("answers", ()):
-        spans += segment(said, "answer", expectation.count, expectation, slot)
+        cut = segment(said, "answer", expectation.count, expectation, slot)
+        spans += widened(said, cut, expectation.count, slot)
     return spans
 
 
@@ -113,12 +115,21 @@ def _give_list(said: Said, context: Context) -> Iterator[Reading]:
     expectation = context.readout.expectation if context.readout and about_a_word else context.expectation
     if answers := answers_in(said, expectation):
         act = GiveList("give_list", answers, _says_no_more(said))
-        plain = 1 if said.literal else _plainly_a_list(said, act.words, expectation, context)
+        framed = said.literal or _repeats_the_doubted(act.words, context)
+        plain = 1 if framed else _plainly_a_list(said, act.words, expectation, context)
         # After the wake word, a few unexpected words are as likely a request that the host does not know.
         partial = len(answers) < max(2, expectation.count) and not said.literal
         request = said.woken and partial and not any(is_expected(it, expectation) for it in act.words)
         meant = not request and sounds_like_a_list(said, expectation)
         yield Reading(act, 1 if meant else 0.2, plain, clarity=1)
+
+
+def _repeats_the_doubted(words: Sequence[str], context: Context) -> bool:
+    """Whatever sounds like the answer that the host is asking about is that answer, however like talk."""
+    readout = context.readout
+    if readout is None or readout.expectation.expect != "word" or len(words) > 1:
+        return False
+    return nearest(words[0], readout.lists[readout.last or 0])[0] >= _A_REPEAT
 
 
 def _says_no_more(said: Said) -> bool:

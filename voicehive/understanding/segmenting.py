@@ -119,25 +119,33 @@ def segment(
     )
 
 
-def widened(said: Said, spans: list[Span], count: int) -> list[Span]:
+def widened(said: Said, spans: list[Span], count: int, within: Span) -> list[Span]:
     """In a whole list that was heard with its commas, an answer fills its part: "door locked", not "door"."""
-    tokens, fillers = said.tokens, word_class("replies.joints") | word_class("replies.articles")
-    commas = [at for at, token in enumerate(tokens) if at and "," in token.gap]
-    parts = list(pairwise([0, *commas, len(tokens)]))
-    if said.heard.typed or not len(spans) == len(parts) == count > 1:
+    tokens, joints = said.tokens, word_class("replies.joints")
+    commas = [at for at in range(within[0] + 1, within[1]) if "," in tokens[at].gap]
+    parts = list(pairwise([within[0], *commas, within[1]]))
+    if said.heard.typed or not len(parts) == count > 1:
         return spans
+    held = [[it for it in spans if first <= it[0] < it[1] <= last] for first, last in parts]
+    # Where "and" opens the last part, any other is inside an answer: "rain, wind, and beef and broccoli".
+    closed = count > 2 and tokens[commas[-1]].key in joints
+    if not all(held) or sum(map(len, held)) < len(spans) or (len(spans) > count and not closed):
+        return spans
+    fillers = joints | word_class("replies.articles")
     talk = word_class("replies.small") | word_class("replies.openers") | word_class("replies.closers")
 
-    def belongs(run: Sequence[Token]) -> bool:
-        return all(it.gap == "-" or (it.key not in talk and entries(lemma(it.key))) for it in run)
+    def belongs(outwards: Sequence[Token]) -> bool:
+        """Plain words do, and the small ones that tie them to the answer: "lower the" heating."""
+        plain = [it.gap == "-" or (it.key not in talk and bool(entries(lemma(it.key)))) for it in outwards]
+        ties = (it.key in word_class("replies.ties") for it in outwards)
+        return all(map(any, zip(plain, ties, strict=True))) and all(plain[-1:])
 
     wide: list[Span] = []
-    for (start, end), (first, last) in zip(spans, parts, strict=True):
-        if not first <= start < end <= last:
-            return spans
+    for inside, (first, last) in zip(held, parts, strict=True):
+        start, end = inside[0][0], inside[-1][1]
         first = next(at for at in range(first, start + 1) if at == start or tokens[at].key not in fillers)
         # Before the first answer, even plain words are mostly a lead-in: "got plane, kite, jet".
-        leads_in = not wide or not belongs(tokens[first:start])
+        leads_in = not wide or not belongs(tokens[first:start][::-1])
         wide.append((start if leads_in else first, last if belongs(tokens[end:last]) else end))
     return wide
 

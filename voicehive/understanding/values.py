@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from rapidfuzz import fuzz, process
+
 from voicehive.lexicon import commonness, is_word, lemma, sound_similarity
 from voicehive.lexicon.numbers import parse_number, parse_ordinal
 from voicehive.lexicon.table import ancestors, entries
@@ -14,6 +16,8 @@ _SPELLING = _WORDS["spelling"]
 _LETTERS = {name: names[0] for names in _SPELLING["letters"] for name in names.split()}
 _MOST_SLIPS = 2
 _LONGEST_SPELLING = 14
+_NEARLY_SPELT = 85
+"""Percent of the letters, so one slip in seven."""
 
 _ALIKE, _VERY_ALIKE = 0.6, 0.8
 _CLEAR_LEAD = 0.08
@@ -145,7 +149,9 @@ def mend_spelling(letters: str, expected: Sequence[str] = ()) -> str:
             return known[hits[0]]
         if words := sorted(filter(is_word, spellings)):
             return max(words, key=commonness)
-    return letters
+    # A long spelling also loses a letter, or runs two together.
+    near = process.extractOne(letters, known.keys(), scorer=fuzz.ratio, score_cutoff=_NEARLY_SPELT)
+    return known[near[0]] if near else letters
 
 
 def _slips(letters: str) -> Iterator[str]:

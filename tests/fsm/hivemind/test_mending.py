@@ -6,6 +6,7 @@ from tests.fsm.kitchen import Kitchen
 from voicehive.deck import Question
 from voicehive.judge import Judge, Verdict
 from voicehive.judge.candidates import Candidates
+from voicehive.messages import Word
 
 
 def lists(kitchen):
@@ -262,3 +263,83 @@ def test_asking_for_a_word_back_asks_which_one_was_wrong():
     assert "instead of kite, sock or train?" in kitchen.say("no, I said light")
     kitchen.say("instead of sock")
     assert lists(kitchen) == [["kite", "light", "train"]]
+
+
+@pytest.mark.parametrize(
+    ("heard", "kept"),
+    [
+        ("Plane, lower the flaps, and kite.", "plane|lower the flaps|kite"),
+        ("Plane, kite, and smoke and mirrors.", "plane|kite|smoke and mirrors"),
+        ("Wings and things, plane, and kite.", "wings and things|plane|kite"),
+        ("Plane, kite, and blimp I think.", "plane|kite|blimp"),
+        ("Plane, kite, and blimp for me.", "plane|kite|blimp"),
+    ],
+)
+def test_an_answer_fills_its_part_of_a_list_heard_with_commas(heard, kept):
+    kitchen = Kitchen().to_answers()
+    kitchen.speak(heard)
+    assert lists(kitchen) == [kept.split("|")]
+
+
+@pytest.mark.parametrize(
+    ("read", "correction", "mended"),
+    [
+        ("plane, flaps, kite", "lower the flaps", "plane|lower the flaps|kite"),
+        ("plane, cat, kite", "catch a flight", "plane|catch a flight|kite"),
+        ("plane, pepper, blimp", "paper kite", "plane|paper kite|blimp"),
+        ("plane, light, zero", "kite and zebra", "plane|kite|zebra"),
+        ("plane, kite, smoke", "plane, kite, and smoke and mirrors", "plane|kite|smoke and mirrors"),
+        ("blimp, paper kite, kite", "saucer", "blimp|paper kite|saucer"),
+    ],
+)
+def test_a_spoken_correction_is_parted_only_where_it_was_meant_to_be(read, correction, mended):
+    kitchen = Kitchen().to_answers()
+    kitchen.say(read)
+    kitchen.speak(f"No, I said {correction}.")
+    assert lists(kitchen) == [mended.split("|")]
+
+
+def test_a_word_that_is_misheard_twice_as_a_number_is_spelled():
+    kitchen = Kitchen().to_answers()
+    kitchen.say("plane, four, kite")
+    assert "spell it" in kitchen.speak("No, I said four.")
+
+
+def test_a_long_spelling_that_loses_a_letter_is_mended():
+    kitchen = Kitchen().to_answers()
+    kitchen.say("plane, hello doctor, kite")
+    kitchen.speak("No, I said H, L, I, C, O, P, T, E, R.")
+    assert lists(kitchen) == [["plane", "helicopter", "kite"]]
+
+
+@pytest.fixture
+def queried():
+    """The host has asked about the last word of Ann's list."""
+    kitchen = Kitchen().to_answers()
+    text = "plane, kite, glad air"
+    words = tuple(map(Word, text.split(), (1, 1, 0.3, 0.3)))
+    assert "glad air" in kitchen.say(text, source="microphone", confidence=0.3, words=words)
+    return kitchen
+
+
+def test_the_ears_are_not_told_to_expect_their_own_nonsense(queried):
+    phrases = queried.listen.expectation.phrases
+    assert "glider" in phrases and "glad air" not in phrases
+
+
+def test_whoever_repeats_another_of_their_answers_hears_the_whole_list(queried):
+    assert "Plane, kite, glad air." in queried.speak("Kite.")
+    queried.speak("No, I said glider.")
+    assert lists(queried) == [["plane", "kite", "glider"]]
+
+
+@pytest.mark.parametrize("phrase", ["paper boat", "glide in air", "go up there"])
+def test_a_phrase_that_is_repeated_for_a_doubtful_answer_is_kept_whole(queried, phrase):
+    queried.speak(f"{phrase}.")
+    assert lists(queried) == [["plane", "kite", phrase]]
+
+
+@pytest.mark.parametrize("talk", ["Pass the salt.", "Where is the dog?", "Put your feet down."])
+def test_talk_is_not_taken_for_a_doubtful_answer(queried, talk):
+    queried.speak(talk)
+    assert queried.asking == ("confirm", "Ann")

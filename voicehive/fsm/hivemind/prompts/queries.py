@@ -8,8 +8,8 @@ from voicehive.fsm.hivemind.lists import amend_list, expectation_for, note_list
 from voicehive.fsm.hivemind.party import Party
 from voicehive.fsm.hivemind.reveal import with_matches
 from voicehive.fsm.prompt import Prompt, Replies, ask_again
-from voicehive.lexicon import is_word, sound_similarity
-from voicehive.lexicon.tokens import normalise
+from voicehive.lexicon import is_compound, is_word, sound_similarity
+from voicehive.lexicon.tokens import normalise, squash
 from voicehive.locales.script import listed
 from voicehive.messages import Expectation
 from voicehive.rules.hivemind.state import Turn
@@ -85,10 +85,11 @@ def _makes_sense(response: str, expectation: Expectation) -> bool:
 
 
 def _what_it_may_be(guesses: list[str], full: Expectation) -> list[str]:
-    """It is often none of them. Hinted with guesses alone, the ears would make the same mistake again."""
+    """It is often none of them. Hinted with "sap rat", the ears would hear that for "zebra" again."""
     expected = [it for it in dict.fromkeys(expected_responses(full)) if it not in guesses]
     expected.sort(key=lambda it: -nearest(it, guesses)[0])
-    return [it for it in guesses if _makes_sense(it, full)] + expected[:_NEAR_HINTS]
+    things = [it for it in guesses if is_expected(it, full) or is_word(squash(it)) or is_compound(it)]
+    return things + expected[:_NEAR_HINTS]
 
 
 def checking(party: Party) -> Prompt:
@@ -112,8 +113,6 @@ def checking(party: Party) -> Prompt:
 
     def is_believable(again: Answer) -> bool:
         """Whoever repeats a word in place of a yes is correcting it, so it must be sure or likely."""
-        if again.text != word and again.text in entry.responses:
-            return False
         return _makes_sense(again.text, one) and (
             again.sure or again.text == other or is_expected(again.text, one)
         )
@@ -123,7 +122,9 @@ def checking(party: Party) -> Prompt:
             amend_list(party, turn, seat, act.words, settled=word)
         elif len(act.answers) == 1:
             again = act.answers[0]
-            if last_try or stage.typed or is_believable(again):
+            if again.text != word and again.text in entry.responses:
+                settle(word)  # The player cannot tell which answer is meant, and the read-back will show it.
+            elif last_try or stage.typed or is_believable(again):
                 settle(again.text)
             else:
                 letters = replace(one, expect="spelling", shape="letters", said=(), wordings=(), question="")
