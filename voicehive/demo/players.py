@@ -97,8 +97,8 @@ class SyntheticPlayers:
         if self._reader and (expect == "replace" or (name and expect in ("confirm", "word", "spelling"))):
             self.turns[-1].repairs += 1
             name = name or self._reader
-            if lines and lines[-1].startswith(_HEAR["checking_a_pick"]):
-                return name, _SAY["yes"]
+            if lines and (checked := self._answer_check(lines[-1])):
+                return name, checked
             return name, self._answer_query(expect, name, lines[-1] if lines else "")
         if self._reader and (name != self._reader or expect not in ("answers", "score")):
             if correction := self._correction(self._reader, read_back):
@@ -138,6 +138,15 @@ class SyntheticPlayers:
         turn = self.turns[-1]
         total = turn.totals[name]
         return [(number_words(total), str(total))] if self._gave_total else list(turn.lists[name])
+
+    def _answer_check(self, line: str) -> str | None:
+        """The host may doubt a whole reply, and not one word of it."""
+        if re.match(_HEAR["checking_a_pick"], line):
+            return _SAY["yes"]
+        if self._reader and re.match(_HEAR["checking_a_list"], line):
+            answers = self._answers_of(self._reader)
+            return _SAY["yes"] if all(_mentions(line, it) for it in answers) else _SAY["no"]
+        return None
 
     def _answer_query(self, expect: str, name: str, line: str) -> str:
         answers = self._answers_of(name)

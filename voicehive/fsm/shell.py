@@ -161,7 +161,7 @@ class Shell:
 
     def _hear(self, heard: m.Heard) -> None:
         prompt, dialogue = self.prompt, self._dialogue
-        dialogue.silences, self.stage.typed = 0, heard.typed
+        dialogue.silences, self.stage.typed, self.stage.sure = 0, heard.typed, is_sure(heard)
         attentive = dialogue.state == "attentive"
         addressed = attentive or strip_wake(heard.text)[0] or (heard.typed and not self.stage.start.scripted)
         overheard = prompt.expectation.wake and not addressed

@@ -27,6 +27,8 @@ class Stage:
         """What "spell that" refers to."""
         self.typed = False
         """Whether the reply being handled was typed, and so needs no reading back."""
+        self.sure = False
+        """Whether the ears were sure of all of it."""
         self.on_phones: frozenset[str] = frozenset()
         """The players whose seats phones have taken. It is not saved, so no game needs a phone."""
         self.script = Script()

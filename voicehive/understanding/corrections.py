@@ -39,8 +39,8 @@ def _is_one_answer(said: Said, spans: Sequence[Span], expectation: Expectation) 
     tokens = said.tokens[spans[0][0] + 1 : spans[-1][1]]
     known = [is_expected(said.words(it), expectation) for it in spans]
     parted = any(it.key in word_class("replies.joints") or ("," in it.gap and any(known)) for it in tokens)
-    together = said.literal or spans[0][1] == spans[-1][0]
-    return bool(together) and not (parted or all(known)) and len(spans) < expectation.count
+    together = (said.literal or 0) >= _FRAME or (spans[0][1] == spans[-1][0] and not any(known))
+    return together and not (parted or all(known)) and len(spans) < expectation.count
 
 
 def _new_words(said: Said, readout: Readout, current: Sequence[str]) -> tuple[list[str], bool]:

@@ -272,6 +272,7 @@ def test_asking_for_a_word_back_asks_which_one_was_wrong():
         ("Plane, kite, and smoke and mirrors.", "plane|kite|smoke and mirrors"),
         ("Wings and things, plane, and kite.", "wings and things|plane|kite"),
         ("Plane, kite, and blimp I think.", "plane|kite|blimp"),
+        ("Plane, kite, and blimp of course.", "plane|kite|blimp"),
         ("Plane, kite, and blimp for me.", "plane|kite|blimp"),
     ],
 )
@@ -343,3 +344,10 @@ def test_a_phrase_that_is_repeated_for_a_doubtful_answer_is_kept_whole(queried, 
 def test_talk_is_not_taken_for_a_doubtful_answer(queried, talk):
     queried.speak(talk)
     assert queried.asking == ("confirm", "Ann")
+
+
+@pytest.mark.parametrize(("confidence", "expect"), [(0.95, "answers"), (0.5, "spelling")])
+def test_a_second_correction_is_checked_only_if_it_is_in_doubt(kitchen, confidence, expect):
+    kitchen.speak("No, I said yelling.")
+    kitchen.speak("No, I said yodeling.", confidence)
+    assert (lists(kitchen)[1][2], kitchen.expect) == ("yodeling", expect)

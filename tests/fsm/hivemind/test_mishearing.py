@@ -81,7 +81,7 @@ def test_a_word_asked_for_back_fills_a_short_list(kitchen):
 def test_spelling_is_offered_when_a_correction_needs_correcting(kitchen):
     read(kitchen, "plane, wire, blimp")
     assert "spell" not in kitchen.speak("no, I said mine")
-    assert "spell it" in kitchen.speak("no, I said line")
+    assert "spell it" in kitchen.speak("no, I said line", 0.6)
     assert "spell" not in kitchen.speak("L, I, O, N")
     assert (anns(kitchen), kitchen.asking) == (["plane", "lion", "blimp"], ("answers", "Bob"))
 

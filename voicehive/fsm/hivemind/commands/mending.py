@@ -80,8 +80,8 @@ def _correct(party: Party, act: Correct) -> None:
             # A word corrected to itself has probably been misheard in the same way twice.
             stage.ask(_spell_instead(party, turn, seat, act.said[0]))
             return
-        # The second correction of one word is mostly misheard too. Long spellings are heard worse still.
-        stuck = heard_once and party.withdrawn[0] == (turn.number, seat) and gone == stage.spellable
+        # A second correction of one word is mostly misheard too. Long spellings are heard worse still.
+        stuck = not stage.sure and party.withdrawn[0] == (turn.number, seat) and gone == stage.spellable
         _change(party, turn, seat, list(act.responses), list(act.said))
         spellable = heard_once and len(act.said[0]) <= _LONGEST_SPELLING
         if stuck and spellable and not is_expected(act.said[0], expectation_for(party, turn, seat)):
