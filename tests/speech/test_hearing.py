@@ -18,6 +18,7 @@ from voicehive.speech.asr import pace
 from voicehive.speech.asr.recogniser import load_recogniser
 from voicehive.speech.asr.whisper import model
 from voicehive.speech.tts import synthesis
+from voicehive.speech.turn_taking.detection import SpeechDetector
 from voicehive.speech.turn_taking.listener import Listener
 from voicehive.understanding.listening import PromptHints
 from voicehive.understanding.wake import strip_wake
@@ -191,3 +192,18 @@ def test_the_hear_command_names_a_bad_file(tmp_path, capsys, content, cause):
     assert main(["hear", "--expect", "yes_no", str(tmp_path / "bad.wav")]) == 1
     error = capsys.readouterr().err
     assert "bad.wav" in error and cause in error
+
+
+@pytest.mark.parametrize("lull", [30, 61])
+@pytest.mark.parametrize("word", ["Hive.", "Eight."])
+def test_a_short_word_is_noticed_after_a_long_lull(word, lull):
+    air = np.concatenate([silence(lull), say(word), silence(0.5)])
+    assert max(chance for _, chance in SpeechDetector().feed(air)) > 0.7
+
+
+def test_speech_is_found_alike_however_the_microphone_parts_the_sound():
+    air = np.concatenate([silence(9), say("Hive."), silence(0.5)])
+    air += np.random.default_rng(0).normal(0, 1e-3, len(air)).astype(np.float32)
+    detector = SpeechDetector()
+    in_blocks = [chance for block in np.array_split(air, 77) for _, chance in detector.feed(block)]
+    assert in_blocks == pytest.approx([chance for _, chance in SpeechDetector().feed(air)], abs=1e-3)

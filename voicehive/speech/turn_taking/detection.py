@@ -20,6 +20,9 @@ _CONTEXT = 64
 _QUIET_ROOM = 0.003
 _LOUD_VOICE = 0.2
 _MOST_GAIN = 30.0
+_REMEMBERED, _LULL = 32, 128
+"""Frames. Silero grows deaf in a long lull, so it is then started afresh on the last second of it."""
+_A_VOICE = 0.3
 
 
 @functools.cache
@@ -50,7 +53,8 @@ class SpeechDetector:
         self._session = _silero()
         self._waiting: Samples = np.zeros(_CONTEXT, np.float32)
         self._levels: deque[float] = deque(maxlen=round(4 / FRAME_SECONDS))
-        self._state = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}
+        self._recent: deque[Samples] = deque(maxlen=_REMEMBERED)
+        self._start_afresh()
 
     def feed(self, block: Samples) -> list[tuple[Samples, float]]:
         """Each frame that `block` completes, with the probability that it is speech."""
@@ -61,10 +65,27 @@ class SpeechDetector:
             return []
         windows = np.lib.stride_tricks.sliding_window_view(samples, _CONTEXT + FRAME)[::FRAME].copy()
         gains = np.array([[self._gain(level)] for level in windows.std(axis=1).tolist()], np.float32)
+        chances: list[float] = []
+        while len(chances) < count:
+            part = slice(len(chances), len(chances) + _LULL - self._quiet)
+            self._recent.extend(levelled := windows[part] * gains[part])
+            for chance in self._run(levelled):
+                chances.append(chance)
+                self._quiet = 0 if chance >= _A_VOICE else self._quiet + 1
+            if self._quiet == _LULL:
+                self._start_afresh()
+                self._run(np.stack(self._recent))
+        return list(zip(windows[:, _CONTEXT:], chances, strict=True))
+
+    def _start_afresh(self) -> None:
+        self._state = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}
+        self._quiet = 0
+
+    def _run(self, windows: Samples) -> list[float]:
         chances, self._state["h"], self._state["c"] = self._session.run(
-            None, {"input": windows * gains, **self._state}
+            None, {"input": windows, **self._state}
         )
-        return list(zip(windows[:, _CONTEXT:], chances.ravel().tolist(), strict=True))
+        return [*map(float, chances.ravel())]
 
     def _gain(self, level: float) -> float:
         """Silero misses words from a microphone that is turned low, so a faint room is turned up."""
