@@ -91,6 +91,13 @@ def test_a_line_streams_with_a_short_first_piece_and_is_cached():
     assert engines.asked == ["Plane,", "blimp, train.", "Bob?"]
 
 
+def test_two_words_are_parted_only_if_the_first_is_ready():
+    with Voices(engines := CountingEngines()) as voices:
+        for text in ("Ready, Ann?", "Plane,", "Plane, blimp."):
+            voices.speak(Say(0, text)).whole()
+    assert engines.asked == ["Ready, Ann?", "Plane,", "blimp."]
+
+
 def test_a_line_that_is_due_goes_before_prepared_ones():
     with Voices(engines := CountingEngines()) as voices:
         engines.gate.clear()

@@ -19,13 +19,14 @@ def sentence_models(*, fetch: bool, understanding: bool = True) -> tuple[Network
                 folders[name] = models.ensure(name)
     published = folders[models.SENTENCES] / "model.safetensors" if models.SENTENCES in folders else None
     if published and models.ENTAILMENT in folders:
-        meaning = Meaning(published, folders[models.ENTAILMENT])
+        network, meaning = Network(published), Meaning(published, folders[models.ENTAILMENT])
         # Loading would stall the audio threads, and on Windows a thread's import stalls while a pipe is read.
         if fetch or sys.platform == "win32":
             with contextlib.suppress(Exception):  # its first use fails in the same way, and says so aloud
                 meaning.load()
+                network.load()
             return_memory()
-        return Network(published), meaning
+        return network, meaning
     less = "the host understands less, and " if understanding and not published else ""
     print(
         f"A sentence model is not installed, so {less}answers are judged by the rules alone. "

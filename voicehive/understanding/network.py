@@ -111,6 +111,10 @@ class Network:
         # Half of the model is its table of words, which stays on disk but for the rows that are used.
         return weights | {"words": published.get_slice("embeddings.word_embeddings.weight")}
 
+    def load(self) -> None:
+        """Do now what the first sentence would wait for."""
+        self.read(cut_into_pieces([], "", ()), self.labels.scenes[0], False)
+
     def read(self, pieces: Pieces, scene: str, woken: bool) -> Opinion:
         labels, weights = self.labels, self._weights
         x = np.concatenate([weights["words"][it : it + 1] for it in pieces.ids]).astype(np.float32)

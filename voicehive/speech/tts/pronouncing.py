@@ -58,7 +58,7 @@ def pieces(text: str) -> list[str]:
 
 def first_clause(piece: str) -> list[str]:
     """A piece parted after its first clause, so that the rest is rendered while that is spoken."""
-    return _CLAUSE_END.split(piece, maxsplit=1) if len(piece.split()) > 2 else [piece]
+    return _CLAUSE_END.split(piece, maxsplit=1)
 
 
 def _wrap_evenly(clause: str) -> list[str]:

@@ -101,7 +101,10 @@ class Voices:
             pause = _AFTER_A_SOUND
         with self._changed:
             if hurry and texts and not pause and (texts[0], manner) not in self._cache:
-                texts[:1] = pronouncing.first_clause(texts[0])
+                # Two words are quick enough together, and sound better so, unless the first is ready.
+                clauses = pronouncing.first_clause(texts[0])
+                if len(texts[0].split()) > 2 or (clauses[0], manner) in self._cache:
+                    texts[:1] = clauses
             for text in texts:
                 pieces.append(_Piece(pause, self._order((text, manner), keep=not line.private)))
                 pause = (SENTENCE_PAUSE if text[-1] in ".!?" else CLAUSE_PAUSE) / manner.speed
