@@ -54,6 +54,7 @@ class SpeechDetector:
         self._waiting: Samples = np.zeros(_CONTEXT, np.float32)
         self._levels: deque[float] = deque(maxlen=round(4 / FRAME_SECONDS))
         self._recent: deque[Samples] = deque(maxlen=_REMEMBERED)
+        self._quiet = 0
         self._start_afresh()
 
     def feed(self, block: Samples) -> list[tuple[Samples, float]]:
@@ -73,13 +74,13 @@ class SpeechDetector:
                 chances.append(chance)
                 self._quiet = 0 if chance >= _A_VOICE else self._quiet + 1
             if self._quiet == _LULL:
+                self._quiet = 0
                 self._start_afresh()
                 self._run(np.stack(self._recent))
         return list(zip(windows[:, _CONTEXT:], chances, strict=True))
 
     def _start_afresh(self) -> None:
         self._state = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}
-        self._quiet = 0
 
     def _run(self, windows: Samples) -> list[float]:
         chances, self._state["h"], self._state["c"] = self._session.run(
