@@ -28,7 +28,8 @@ from voicehive.speech.turn_taking.listener import Listener
 from voicehive.understanding.listening import PromptHints
 from voicehive.understanding.lists import is_sure
 from voicehive.understanding.segmenting import is_expected
-from voicehive.understanding.values import letters_in, name_in
+from voicehive.understanding.spelling import letters_in
+from voicehive.understanding.values import name_in
 from voicehive.understanding.wake import strip_wake
 
 ROOMS = ("close", "table", "house", "party")

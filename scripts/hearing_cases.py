@@ -101,6 +101,7 @@ def real_cases(folder, part="all", seed=0):
         *_wide_lists(words, rng),
         *map(_digit_list, digits),
         *_choices(words, np.random.default_rng([seed, 1])),
+        *_parts_of_lists(words, np.random.default_rng([seed, 2])),
         *(Case("spelling", it["file"], it["clip"], spelling, it["letters"].replace(" ", "")) for it in spelt),
         *(Case("television", it["file"], it["clip"], any_question(rng), None) for it in sentences),
         *(Case("noise", f"noise {n}", None, (SCORE, RULING, answers)[n % 3], None) for n in range(60)),
@@ -172,6 +173,16 @@ def _wide_lists(rows, rng):
             yield _list("unlisted", chosen, expectation, rng)
             likely = tuple(map(str, rng.permutation([*words, *expectation.likely])))
             yield _list("listed", chosen, replace(expectation, likely=likely), rng)
+
+
+def _parts_of_lists(rows, rng):
+    """One word or two: a reader may leave out what was mentioned, or be asked for just one again."""
+    for chosen in _deal(rows, rng):
+        said, expectation = chosen[: rng.integers(1, 3)], any_question(rng)
+        hinted = [row["word"] for row in said if rng.random() < 0.5]
+        likely = tuple(map(str, rng.permutation([*hinted, *expectation.likely])))
+        count = len(said) if rng.random() < 0.5 else expectation.count
+        yield _list("part of a list", said, replace(expectation, likely=likely, count=count), rng)
 
 
 def _choices(rows, rng):

@@ -89,6 +89,8 @@ class Heard:
     source: str = "keyboard"
     """The station's name. Text from "keyboard" is exactly what the player meant to give."""
     started: float = 0.0
+    forced: bool = False
+    """The recogniser was asked for a list, and doubts that the speech was one."""
 
     @property
     def typed(self) -> bool:

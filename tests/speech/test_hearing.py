@@ -151,7 +151,15 @@ def test_features_equal_those_of_faster_whisper():
 
 
 @pytest.mark.parametrize(
-    ("group", "least"), [("score", 0.8), ("yes_no", 0.9), ("noise", 0.95), ("babble", 0.6), ("chatter", 1)]
+    ("group", "least"),
+    [
+        ("score", 0.8),
+        ("yes_no", 0.9),
+        ("noise", 0.95),
+        ("babble", 0.95),
+        ("television", 0.85),
+        ("chatter", 1),
+    ],
 )
 def test_real_voices_and_noise_at_the_table(ears, shared, group, least):
     """A sample that guards against a collapse. scripts/bench_hearing.py measures the targets."""

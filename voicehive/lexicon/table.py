@@ -75,6 +75,12 @@ def commonness(word: str) -> float:
     return _sound(word)[1]
 
 
+def words_of_length(least: int, most: int) -> list[str]:
+    """Those that are in some use."""
+    query = "SELECT word FROM sound WHERE commonness >= 20 AND length(word) BETWEEN ? AND ?"
+    return [word for (word,) in _rows(query, least, most) if word.isalpha()]
+
+
 @lru_cache(_CACHED)
 def entries(text: str) -> tuple[Entry, ...]:
     """WordNet's entries with these letters, however they are spaced."""

@@ -13,13 +13,13 @@ from voicehive.understanding.lists import SURE, answer_spans
 from voicehive.understanding.people import players_in
 from voicehive.understanding.segmenting import (
     as_written,
-    expected_responses,
     has_small_words,
     is_expected,
     thing_key,
 )
+from voicehive.understanding.spelling import letters_in, spelt_word
 from voicehive.understanding.templates import Span
-from voicehive.understanding.values import letters_in, mend_spelling, number_in
+from voicehive.understanding.values import number_in
 
 _FRAME = 3
 """A template that spells out this many words is a correction whatever follows: "no, I said..."."""
@@ -48,7 +48,7 @@ def _new_words(said: Said, readout: Readout, current: Sequence[str]) -> tuple[li
     expectation, typed = readout.expectation, said.heard.typed
     letters = letters_in(" ".join(said.all("answer", "answers"))) or ""
     if len(letters) > 2:
-        return [letters if typed else mend_spelling(letters, expected_responses(expectation))], True
+        return [spelt_word(letters, said.heard, readout, current)], True
     # A correction is mostly one response, so "hot air balloon" is not cut up to fill a list.
     spans = answer_spans(said, replace(expectation, count=1)) if said.intent != "strike" else []
     if spans and (not current or len(spans) > expectation.count):

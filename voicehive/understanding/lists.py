@@ -9,7 +9,7 @@ from voicehive.locales import word_class
 from voicehive.messages import WAKE_WORD, Expectation, Heard
 from voicehive.understanding.acts import Answer, GiveList, Number, Words
 from voicehive.understanding.aligning import SAME_WORD, locate, nearest
-from voicehive.understanding.context import Context, Reader, Reading, Said
+from voicehive.understanding.context import Context, Reader, Reading, Readout, Said
 from voicehive.understanding.people import players_in
 from voicehive.understanding.segmenting import (
     as_written,
@@ -21,8 +21,9 @@ from voicehive.understanding.segmenting import (
     widened,
     word_details,
 )
+from voicehive.understanding.spelling import letters_in, spelt_word
 from voicehive.understanding.templates import Span
-from voicehive.understanding.values import letters_in, mend_spelling, number_in, place_in
+from voicehive.understanding.values import number_in, place_in
 
 SURE = 0.75
 """A confidence is the chance of being right. Below this, asking costs less than mending."""
@@ -86,6 +87,8 @@ def _rival(said: Said, span: Span, other: str) -> str | None:
 
 def sounds_like_a_list(said: Said, expectation: Expectation) -> bool:
     """A television says nouns too. Unexpected answers count only if they are set apart, as in a list."""
+    if said.heard.forced:
+        return False
     spans = answer_spans(said, expectation)
     known = sum(is_expected(said.words(it), expectation) for it in spans)
     if said.heard.typed or said.literal or 2 * known >= len(spans) or not expected_responses(expectation):
@@ -251,10 +254,10 @@ def _one_thing(said: Said, context: Context) -> Iterator[Reading]:
 
 def _spelling(said: Said, context: Context) -> Iterator[Reading]:
     letters, heard = letters_in(said.text) or "", said.heard
-    expectation = context.readout.expectation if context.readout else context.expectation
+    readout = context.readout or Readout(context.expectation, {}, None)
     # "Yes" can come out as "B, S".
-    if len(letters) > (1 if heard.typed or is_expected(letters, expectation) else 2):
-        word = letters if heard.typed else mend_spelling(letters, expected_responses(expectation))
+    if len(letters) > (1 if heard.typed or is_expected(letters, readout.expectation) else 2):
+        word = spelt_word(letters, heard, readout, readout.lists.get(readout.last or 0, ()))
         yield Reading(Words("spelling", (word,)), plain=_AS_PLAIN_AS_A_COMMAND, clarity=1)
 
 

@@ -11,7 +11,8 @@ from voicehive.messages import Expectation
 from voicehive.understanding.acts import About, CallMoves, Introduce
 from voicehive.understanding.context import Context, Reader, Reading, Said
 from voicehive.understanding.segmenting import has_small_words, segment
-from voicehive.understanding.values import letters_in, name_in, number_in, without_possessive
+from voicehive.understanding.spelling import letters_in
+from voicehive.understanding.values import name_in, number_in, without_possessive
 
 _MOST_WORDS_IN_A_NAME = 3
 _LONGEST_PARTICLE = 3

@@ -1,23 +1,15 @@
-"""The values in a role's words: a number, a place in a row, a player, an option, something spelt."""
+"""The values in a role's words: a number, a place in a row, a player or an option."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from rapidfuzz import fuzz, process
-
-from voicehive.lexicon import commonness, is_word, lemma, sound_similarity
+from voicehive.lexicon import lemma, sound_similarity
 from voicehive.lexicon.numbers import parse_number, parse_ordinal
 from voicehive.lexicon.table import ancestors, entries
-from voicehive.lexicon.tokens import fold, normalise, squash, tokenise
+from voicehive.lexicon.tokens import fold, normalise, tokenise
 from voicehive.lexicon.words import bases
 from voicehive.locales import table, word_class
 
 _WORDS = table("words/replies")
-_SPELLING = _WORDS["spelling"]
-_LETTERS = {name: names[0] for names in _SPELLING["letters"] for name in names.split()}
-_MOST_SLIPS = 2
-_LONGEST_SPELLING = 14
-_NEARLY_SPELT = 85
-"""Percent of the letters, so one slip in seven."""
 
 _ALIKE, _VERY_ALIKE = 0.6, 0.8
 _CLEAR_LEAD = 0.08
@@ -116,45 +108,3 @@ def _kinship(said: str, offered: str) -> float:
         or any(theirs & ancestors(it) for it in ours)
     )
     return 0.6 if related else 0.0
-
-
-def letters_in(text: str) -> str | None:
-    """The word spelt by "K-I-T-E", "kay eye tee ee", "kilo india...", "B as in boy" or "double L"."""
-    said = f" {normalise(text)} "
-    for phrase in (*_SPELLING["opening"], *(word_class("replies.hesitations") - _LETTERS.keys())):
-        said = said.replace(f" {phrase} ", " ")
-    for phrase, letter in (*_SPELLING["two_words"].items(), *((it, "=") for it in _SPELLING["as_in"])):
-        said = said.replace(f" {phrase} ", f" {letter} ")
-    # Recognisers write a run of letters as one word in capitals.
-    runs = {token.key for token in tokenise(text) if token.text.isupper()}
-    letters, words = "", said.split()
-    for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
-        if word in ("=", _SPELLING["double"]) or after == "=":
-            continue
-        letter = word[0] if before == "=" else " " if word == _SPELLING["space"] else _LETTERS.get(word)
-        if letter is None and word not in runs:
-            return None
-        letters += (letter or word) * (2 if before == _SPELLING["double"] else 1)
-    return letters.strip() or None
-
-
-def mend_spelling(letters: str, expected: Sequence[str] = ()) -> str:
-    """B and V, or M and N, sound alike across a table. So letters that spell no word may be one that does."""
-    known = {squash(word): word for word in expected}
-    spellings = {letters}
-    for slips in range(_MOST_SLIPS + 1 if len(letters) <= _LONGEST_SPELLING else 0):
-        if slips:
-            spellings = {slip for spelling in spellings for slip in _slips(spelling)}
-        if hits := sorted(spellings & known.keys()):
-            return known[hits[0]]
-        if words := sorted(filter(is_word, spellings)):
-            return max(words, key=commonness)
-    # A long spelling also loses a letter, or runs two together.
-    near = process.extractOne(letters, known.keys(), scorer=fuzz.ratio, score_cutoff=_NEARLY_SPELT)
-    return known[near[0]] if near else letters
-
-
-def _slips(letters: str) -> Iterator[str]:
-    for at, letter in enumerate(letters):
-        for other in next((rhymes for rhymes in _SPELLING["rhymes"] if letter in rhymes), ""):
-            yield letters[:at] + other + letters[at + 1 :]

@@ -30,6 +30,13 @@ def test_a_short_and_doubtful_list_is_asked_for_again_but_only_once(kitchen):
     assert anns(kitchen) == ["planekite", "blimp"]
 
 
+def test_a_list_that_the_ears_forced_out_of_talk_is_not_taken_until_it_is_said_again(kitchen):
+    assert "missed" in kitchen.say("swing, landing, coat", source="microphone", confidence=0.1, forced=True)
+    assert kitchen.asking == ("answers", "Ann") and not kitchen.state.turn.lists
+    read(kitchen, "plane, kite, blimp")
+    assert anns(kitchen) == ["plane", "kite", "blimp"]
+
+
 def test_a_short_list_that_is_sure_is_taken(kitchen):
     read(kitchen, "plane and blimp")
     assert kitchen.asking == ("answers", "Bob")

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from voicehive.lexicon.numbers import number_words
 from voicehive.messages import Alternative, Expectation, Heard, Word
 from voicehive.understanding.listening.readers import read_answers, read_score, read_yes_no
-from voicehive.understanding.values import letters_in, mend_spelling, name_in
+from voicehive.understanding.spelling import letters_in
+from voicehive.understanding.values import name_in
 from voicehive.understanding.wake import strip_wake
 
 UP_TO_18 = Expectation("score", "score", high=18)
@@ -118,26 +119,6 @@ def test_no_text_breaks_a_reader_or_gives_a_blank_response(text, typed):
 )
 def test_names_by_sound(text, name):
     assert name_in(text, ("Ann", "Bob", "Cy")) == (name and (name, 1))
-
-
-@pytest.mark.parametrize(
-    "text", ["K-I-T-E", "kay eye tee ee", "kilo india tango echo", "K as in king, I, T, E"]
-)
-def test_ways_to_spell(text):
-    assert letters_in(text) == "kite"
-
-
-@pytest.mark.parametrize(
-    ("letters", "expected", "word"),
-    [
-        ("naldibes", (), "maldives"),
-        ("bat", ("cat",), "bat"),
-        ("gnoki", ("Gmoki",), "Gmoki"),
-        ("zzxq", (), "zzxq"),
-    ],
-)
-def test_rhyming_letters_are_mended_only_where_they_spell_nothing(letters, expected, word):
-    assert mend_spelling(letters, expected) == word
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ from voicehive.speech.asr.whisper.model import WhisperModel
 from voicehive.speech.asr.whisper.prompts import PROMPTS, correction_prompt, plain_list_prompt, prompt_for
 from voicehive.speech.asr.whisper.replies import weigh_reply
 from voicehive.speech.asr.whisper.slots import Weighed, assemble
+from voicehive.speech.asr.whisper.strain import is_forced, strain_in
 from voicehive.speech.asr.whisper.transcript import Transcript
 
 _TOKENS_A_SECOND = 9
@@ -75,7 +77,7 @@ class _Hearing:
         if self._expectation.likely and _CORRECTION.match(normalise(draft.text)):
             return self._hear_correction()
         if self._hints.is_list(draft.text) and (parted := self._parted(draft)).items:
-            return self._heard(parted.transcript, weigh_list(parted, self._hints))
+            return self._hear_list(parted)
         return self._heard(draft, weigh_reply(draft, self._hints))
 
     def _parted(self, draft: Transcript) -> Draft:
@@ -86,6 +88,12 @@ class _Hearing:
             return hinted
         plain = itemise(self._draft(plain_list_prompt(self._expectation)), clip, hints)
         return leading([hinted, plain], clip, hints)
+
+    def _hear_list(self, draft: Draft) -> Heard:
+        items = weigh_list(draft, self._hints)
+        heard = self._heard(draft.transcript, items)
+        strain = strain_in(draft.transcript, items, heard, self._expectation.count)
+        return replace(heard, forced=is_forced(strain))
 
     def _hear_correction(self) -> Heard:
         """What follows "no, I said" was misheard once already, so it needs the hints most of all."""

@@ -53,6 +53,11 @@ class Phonemes:
         """The text's fit, less that of the likeliest phonemes."""
         return float(self.fit([text])[0] - self.logs.max(axis=1).sum())
 
+    def count(self) -> int:
+        """How many the likeliest phonemes are."""
+        codes = self.logs.argmax(axis=1)
+        return int(np.count_nonzero(codes * (np.diff(codes, prepend=0) != 0)))
+
     def _forward(self, ways: Sequence[str]) -> NDArray[np.float64]:
         """Sums over every way to lay each string of phonemes on the frames, for all strings at once."""
         ends = np.array([2 * len(way) for way in ways])
