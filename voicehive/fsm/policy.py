@@ -66,6 +66,10 @@ def _likeliest(hypotheses: Sequence[Hypothesis]) -> Hypothesis | None:
     return next((it for it in hypotheses if it.act != ASIDE and it.score >= _A_TRACE), None)
 
 
+def was_nearly_a_reply(doubted: Sequence[Hypothesis], replies: Collection[str]) -> bool:
+    return any(it.act.name in replies and it.score >= _A_RIVAL for it in doubted)
+
+
 def decide(hypotheses: Sequence[Hypothesis], stakes: Stakes) -> Accept | Confirm | Choose | Ignore:
     talk = next((it.score for it in hypotheses if it.act == ASIDE), 0.0)
     best = _likeliest(hypotheses)

@@ -11,7 +11,7 @@ from voicehive.fsm.game import Command
 from voicehive.fsm.lobby import GameMakers, Lobby, Opening, wake_up_prompt
 from voicehive.fsm.machine import PAUSE
 from voicehive.fsm.phones import Phones
-from voicehive.fsm.policy import Accept, Choose, Confirm, Cost, Ignore, Stakes, decide
+from voicehive.fsm.policy import Accept, Choose, Confirm, Cost, Ignore, Stakes, decide, was_nearly_a_reply
 from voicehive.fsm.prompt import Prompt
 from voicehive.fsm.stage import Stage
 from voicehive.fsm.start import Start
@@ -162,6 +162,10 @@ class Shell:
     def _hear(self, heard: m.Heard) -> None:
         prompt, dialogue = self.prompt, self._dialogue
         dialogue.silences, self.stage.typed, self.stage.sure = 0, heard.typed, is_sure(heard)
+        if was_nearly_a_reply(dialogue.doubted, prompt.replies):
+            heard = replace(
+                heard, forced=False
+            )  # A voice that is always hard to hear must still get through.
         attentive = dialogue.state == "attentive"
         addressed = attentive or strip_wake(heard.text)[0] or (heard.typed and not self.stage.start.scripted)
         overheard = prompt.expectation.wake and not addressed

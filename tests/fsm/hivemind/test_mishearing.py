@@ -33,8 +33,8 @@ def test_a_short_and_doubtful_list_is_asked_for_again_but_only_once(kitchen):
 def test_a_list_that_the_ears_forced_out_of_talk_is_not_taken_until_it_is_said_again(kitchen):
     assert "missed" in kitchen.say("swing, landing, coat", source="microphone", confidence=0.1, forced=True)
     assert kitchen.asking == ("answers", "Ann") and not kitchen.state.turn.lists
-    read(kitchen, "plane, kite, blimp")
-    assert anns(kitchen) == ["plane", "kite", "blimp"]
+    kitchen.say("swim, landing, goat", source="microphone", confidence=0.1, forced=True)
+    assert anns(kitchen) == ["swim", "landing", "goat"]
 
 
 def test_a_short_list_that_is_sure_is_taken(kitchen):
