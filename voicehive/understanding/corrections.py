@@ -9,13 +9,14 @@ from voicehive.messages import Expectation
 from voicehive.understanding.acts import NO, YES, Act, Answer, Correct, GiveList, Words
 from voicehive.understanding.aligning import MISHEARD, SAME_WORD, align, locate, nearest
 from voicehive.understanding.context import Context, Reader, Reading, Readout, Said
-from voicehive.understanding.lists import SURE, answer_spans
+from voicehive.understanding.lists import SURE, answer_spans, names_a_guess
 from voicehive.understanding.people import players_in
 from voicehive.understanding.segmenting import (
     as_written,
     has_small_words,
     is_expected,
     thing_key,
+    without_article,
 )
 from voicehive.understanding.spelling import letters_in, spelt_word
 from voicehive.understanding.templates import Span
@@ -34,13 +35,19 @@ def _whose(named: Sequence[int], olds: Sequence[str], readout: Readout) -> int |
     return named[0] if named else holders[0] if len(holders) == 1 else readout.last
 
 
-def _is_one_answer(said: Said, spans: Sequence[Span], expectation: Expectation) -> bool:
+def _is_one_answer(
+    said: Said, spans: Sequence[Span], current: Sequence[str], expectation: Expectation
+) -> bool:
     """The ears break up a phrase that they do not know. Whoever mends two answers joins them with "and"."""
-    tokens = said.tokens[spans[0][0] + 1 : spans[-1][1]]
-    known = [is_expected(said.words(it), expectation) for it in spans]
-    parted = any(it.key in word_class("replies.joints") or ("," in it.gap and any(known)) for it in tokens)
+    tokens, parts = said.tokens[spans[0][0] + 1 : spans[-1][1]], [*map(said.words, spans)]
+    likeness = [nearest(it, current)[0] for it in parts]
+    if nearest(said.words((spans[0][0], spans[-1][1])), current)[0] >= max(SAME_WORD, *likeness):
+        return True  # "Open and closed", for "opening closed".
+    known, commas = [is_expected(it, expectation) for it in parts], any("," in it.gap for it in tokens)
+    parted = any(it.key in word_class("replies.joints") for it in tokens) or (commas and any(known))
     together = (said.literal or 0) >= _FRAME or (spans[0][1] == spans[-1][0] and not any(known))
-    return together and not (parted or all(known)) and len(spans) < expectation.count
+    a_whole_list = len(spans) >= expectation.count and (commas or any(known) or max(likeness) >= SAME_WORD)
+    return together and not (parted or all(known) or a_whole_list)
 
 
 def _new_words(said: Said, readout: Readout, current: Sequence[str]) -> tuple[list[str], bool]:
@@ -53,7 +60,7 @@ def _new_words(said: Said, readout: Readout, current: Sequence[str]) -> tuple[li
     spans = answer_spans(said, replace(expectation, count=1)) if said.intent != "strike" else []
     if spans and (not current or len(spans) > expectation.count):
         spans = answer_spans(said, expectation)
-    if not typed and len(spans) > 1 and _is_one_answer(said, spans, expectation):
+    if not typed and len(spans) > 1 and _is_one_answer(said, spans, current, expectation):
         spans = [(spans[0][0], spans[-1][1])]
     words = (as_written(said.words(span), typed, expectation) for span in spans)
     return list({thing_key(it): it for it in words}.values()), False  # People repeat the word that they mean.
@@ -100,10 +107,15 @@ def _correct(said: Said, context: Context) -> Iterator[Reading]:
         mended = [*current, *new] if adding and said.woken else align(current, new, readout, adding=adding)
     slip = len(new) == 1 and expectation.count > 1 and MISHEARD <= nearest(new[0], current)[0] < 1
     slip &= known or NO.name not in context.offered  # "no, ma'am"
-    framed = (said.literal or 0) >= _FRAME or adding or (bool(found[0]) and (known or said.woken))
+    named = len(new) == 1 and names_a_guess(new[0], context)
+    framed = (said.literal or 0) >= _FRAME or adding or named or (bool(found[0]) and (known or said.woken))
     ties = word_class("replies.ties") if again else frozenset()
-    things = known or not has_small_words(
-        word for it in new if " " in it for word in normalise(it).split() if word not in ties
+    things = (
+        known
+        or named
+        or not has_small_words(
+            word for it in new if " " in it for word in normalise(it).split() if word not in ties
+        )
     )
     # A word that the list never held is more likely about something else: "not that cupboard, the other one".
     fit = found[1] * (0.4 if (places and not located) or (backwards and not said.woken) else 1)
@@ -131,7 +143,7 @@ def _read_again(said: Said, context: Context) -> Iterator[Reading]:
 def _pair(said: Said, context: Context) -> Iterator[Reading]:
     """The two responses named, as they were given. One of them may be still to come."""
     responses = [it for row in context.readout.lists.values() for it in row] if context.readout else []
-    words = [_without_article(it) for it in said.all("answer", "old")]
+    words = [without_article(it) for it in said.all("answer", "old")]
     if any("," in it for it in words):
         return
     found = [nearest(it, responses) for it in words]
@@ -160,11 +172,6 @@ def _pair(said: Said, context: Context) -> Iterator[Reading]:
             bool(named) and sum(it.gap == "," for it in said.tokens) < 2
         )  # not "wood, matches, paper"
         yield Reading(Words(said.intent, pair), 1 if known or not pair or said.woken else 0.2, plain)
-
-
-def _without_article(words: str) -> str:
-    first, _, rest = words.partition(" ")
-    return rest if rest and first.lower() in word_class("replies.articles") else words
 
 
 READERS: dict[str, Reader] = {

@@ -19,6 +19,7 @@ from voicehive.understanding.segmenting import (
     segment,
     thing_key,
     widened,
+    without_article,
     word_details,
 )
 from voicehive.understanding.spelling import letters_in, spelt_word
@@ -127,12 +128,21 @@ def _give_list(said: Said, context: Context) -> Iterator[Reading]:
         yield Reading(act, 1 if meant else 0.2, plain, clarity=1)
 
 
+def names_a_guess(words: str, context: Context) -> bool:
+    """The host has asked "slide, or lamp?", and this is one of them."""
+    asking = context.readout is not None and context.readout.expectation.expect == "word"
+    return asking and nearest(without_article(words), context.options)[0] == 1
+
+
 def _repeats_the_doubted(words: Sequence[str], context: Context) -> bool:
     """Whatever sounds like the answer that the host is asking about is that answer, however like talk."""
     readout = context.readout
     if readout is None or readout.expectation.expect != "word" or len(words) > 1:
         return False
-    return nearest(words[0], readout.lists[readout.last or 0])[0] >= _A_REPEAT
+    return (
+        names_a_guess(words[0], context)
+        or nearest(words[0], readout.lists[readout.last or 0])[0] >= _A_REPEAT
+    )
 
 
 def _says_no_more(said: Said) -> bool:

@@ -184,8 +184,14 @@ def is_thing(text: str) -> bool:
     return (
         normalise(text) in word_class("replies.pairs")
         or is_compound(text)
-        or (noun and len(words) <= 3 and not has_small_words([text]))
+        or (noun and len(words) <= 3 and not has_small_words([without_article(text)]))
     )
+
+
+def without_article(words: str) -> str:
+    first, _, rest = words.partition(" ")
+    articles = word_class("replies.articles") | word_class("replies.definite")
+    return rest if rest and first.lower() in articles else words
 
 
 def has_small_words(things: Iterable[str]) -> bool:

@@ -56,6 +56,21 @@ def test_a_choice_hints_the_likely_answers_and_no_gibberish(kitchen):
     assert anns(kitchen) == ["plane", "glider", "blimp"]
 
 
+@pytest.mark.parametrize(
+    "reply", ["Lamp.", "The lamp.", "It's the lamp.", "It was the lamp.", "I said lamp."]
+)
+def test_a_choice_is_made_by_naming_it(kitchen, reply):
+    assert read(kitchen, "plane, slide, kite", "plane, lamp, kite", slide=0.3) == "Slide, or lamp?"
+    kitchen.speak(reply)
+    assert [it.removeprefix("the ") for it in anns(kitchen)] == ["plane", "lamp", "kite"]
+
+
+def test_unexpected_answers_may_have_their_articles(kitchen):
+    kitchen.speak("The dog wants the ball.")
+    kitchen.speak("The lamp, the chair and the table.")
+    assert anns(kitchen) == ["the lamp", "the chair", "the table"]
+
+
 def test_gibberish_heard_twice_without_confidence_is_spelled(kitchen):
     read(kitchen, "plane, glyvver, blimp", "plane, liver, blimp", glyvver=0.3)
     kitchen.speak("glyvver", 0.3)
@@ -70,6 +85,22 @@ def test_a_correction_replaces_the_word_that_was_least_sure(kitchen, doubts, men
     read(kitchen, "plane, glider, kite", **doubts)
     kitchen.speak("no, I said tiger")
     assert anns(kitchen) == mended
+
+
+@pytest.mark.parametrize(
+    ("misheard", "phrase"), [("opening closed", "open and closed"), ("minibuatrains", "tiny bar drinks")]
+)
+def test_a_phrase_in_a_correction_replaces_one_answer_and_no_more(kitchen, misheard, phrase):
+    read(kitchen, f"plane, {misheard}, and kite")
+    kitchen.speak(f"No, I said {phrase}.")
+    assert anns(kitchen) == ["plane", phrase, "kite"]
+
+
+def test_spelling_another_answer_does_not_put_it_in_twice(kitchen):
+    read(kitchen, "plane, glyvver, blimp", "plane, liver, blimp", glyvver=0.3)
+    kitchen.speak("glyvver", 0.3)
+    kitchen.speak("B, L, I, M, P")
+    assert anns(kitchen) == ["plane", "glyvver", "blimp"]
 
 
 def test_a_correction_replaces_one_of_a_word_heard_twice(kitchen):

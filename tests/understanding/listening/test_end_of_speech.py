@@ -32,6 +32,11 @@ SCORE = Expectation("score", "score", high=36)
         ("letter, carrier, pigeon", LIST, UNHURRIED),
         ("letter, smoke drum", LIST, UNHURRIED),
         ("pass", LIST, QUICK),
+        ("Stop.", replace(LIST, commands=("stop",)), QUICK),
+        ("Stop.", replace(LIST, commands=("stop",), likely=("stop", "louder")), PATIENT),
+        ("Hive, stop.", replace(LIST, commands=("stop",), likely=("stop", "louder")), QUICK),
+        ("No, I said kite.", LIST, USUAL),
+        ("No, I said kite.", Expectation("confirm", "yes_no", read_back=("light",)), USUAL),
     ],
 )
 def test_the_wait_fits_what_has_been_said(text, expectation, wait):

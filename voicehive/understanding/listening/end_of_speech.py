@@ -6,7 +6,7 @@ from voicehive.lexicon.tokens import normalise
 from voicehive.locales import word_class
 from voicehive.messages import Expectation, Heard
 from voicehive.understanding.listening.readers import read_answers, read_score, read_yes_no
-from voicehive.understanding.segmenting import expected_responses
+from voicehive.understanding.segmenting import expected_responses, is_expected
 from voicehive.understanding.values import name_in
 from voicehive.understanding.wake import strip_wake
 
@@ -40,10 +40,14 @@ def wait_after(heard: Heard, expectation: Expectation) -> float:
         return USUAL if score % 10 == 0 and 20 <= score < expectation.high else QUICK
     if shape == "yes_no" and (agreed := read_yes_no(heard).value) is not None:
         return QUICK if agreed else STEADY
-    if words in map(normalise, (*expectation.phrases, *expectation.commands)):
+    # "Stop" may be the first thing that a teacher shouts.
+    begins_a_list = shape == "answers" and not woken and is_expected(rest, expectation)
+    if words in map(normalise, (*expectation.phrases, *expectation.commands)) and not begins_a_list:
         return STEADY if shape == "move" else QUICK
     if words.split()[-1] in word_class("listening.hanging") and shape != "letters":
         return PATIENT
+    if any(words.startswith(f"{it} ") for it in word_class("listening.corrections")):
+        return USUAL  # It may be a whole list again.
     if shape == "answers" and not woken:
         return _wait_after_list(heard, expectation)
     if shape == "name" and name_in(rest, expectation.names):
@@ -55,14 +59,13 @@ def _wait_after_list(heard: Heard, expectation: Expectation) -> float:
     responses = read_answers(heard, expectation)
     if responses == []:
         return QUICK
-    words = normalise(heard.text)
-    if responses is None or any(words.startswith(f"{it} ") for it in word_class("listening.corrections")):
+    if responses is None:
         return USUAL
     if len(responses) < expectation.count:
         return PATIENT
     # "Letter, carrier pigeon" makes three only if it has to.
     fewer = read_answers(heard, replace(expectation, count=max(1, expectation.count - 1))) or ()
-    last = normalise(responses[-1].value or "")
+    words, last = normalise(heard.text), normalise(responses[-1].value or "")
     closed = any(f" {closer} {last}" in words for closer in word_class("listening.closers"))
     if not closed and len(fewer) < expectation.count:
         return UNHURRIED

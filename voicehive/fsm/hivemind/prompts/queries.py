@@ -105,6 +105,8 @@ def checking(party: Party) -> Prompt:
     stage.spellable = [word]
 
     def settle(response: str) -> None:
+        if response in entry.responses:
+            response = word  # The player cannot tell which answer is meant, and the read-back will show it.
         amend_list(
             party, turn, seat, [response if it == word else it for it in entry.responses], settled=word
         )
@@ -122,9 +124,8 @@ def checking(party: Party) -> Prompt:
             amend_list(party, turn, seat, act.words, settled=word)
         elif len(act.answers) == 1:
             again = act.answers[0]
-            if again.text != word and again.text in entry.responses:
-                settle(word)  # The player cannot tell which answer is meant, and the read-back will show it.
-            elif last_try or stage.typed or is_believable(again):
+            another = again.text != word and again.text in entry.responses
+            if another or last_try or stage.typed or is_believable(again):
                 settle(again.text)
             else:
                 letters = replace(one, expect="spelling", shape="letters", said=(), wordings=(), question="")
