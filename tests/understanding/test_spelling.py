@@ -42,6 +42,19 @@ def test_letters_that_were_heard_surely_stand(letters, held):
     assert spelt(letters, held, sure=1.0) == letters
 
 
+@pytest.mark.parametrize(
+    ("letters", "expected", "word"),
+    [
+        ("naldibes", (), "maldives"),
+        ("bat", ("cat",), "bat"),
+        ("gnoki", ("Gmoki",), "Gmoki"),
+        ("zzxq", (), "zzxq"),
+    ],
+)
+def test_rhyming_letters_are_mended_with_no_spoken_word_to_go_by(letters, expected, word):
+    assert spelt(letters, likely=expected) == word.lower()
+
+
 def test_the_sound_of_the_spoken_word_chooses_between_two_mendings():
     assert [spelt("mafk", held) for held in ("bark", "task")] == ["mark", "mask"]
 

@@ -143,7 +143,10 @@ def _read_again(said: Said, context: Context) -> Iterator[Reading]:
 def _pair(said: Said, context: Context) -> Iterator[Reading]:
     """The two responses named, as they were given. One of them may be still to come."""
     responses = [it for row in context.readout.lists.values() for it in row] if context.readout else []
-    words = [without_article(it) for it in said.all("answer", "old")]
+    # The article may be all that tells two answers apart: "the dark" and "dark".
+    words = [
+        it if nearest(it, responses)[0] == 1 else without_article(it) for it in said.all("answer", "old")
+    ]
     if any("," in it for it in words):
         return
     found = [nearest(it, responses) for it in words]
