@@ -119,7 +119,7 @@ def turns(args):
             results += game
     played, seconds = zip(*results, strict=True)
     right = [moved_rightly(turn) for turn in played]
-    exact = [moved_rightly(turn) and turn.declared["scores"] == turn.totals for turn in played]
+    exact = [turn.declared is not None and turn.declared["scores"] == turn.totals for turn in played]
     print(f"{len(played)} turns of {args.players} synthetic players in the simulated kitchen")
     print(f"right pawns moved: {sum(right)} ({np.mean(right):.0%}); every total right: {np.mean(exact):.0%}")
     print(f"repairs a turn: {statistics.mean(turn.repairs for turn in played):.2f}")

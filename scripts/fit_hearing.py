@@ -16,10 +16,10 @@ import numpy as np
 import tomlkit
 
 from scripts.bench_hearing import in_room, ours
+from scripts.fitted import save_weights
 from scripts.hearing_cases import real_cases, same_response
 from scripts.hearing_room import Kitchen
 from voicehive.lexicon.numbers import number_words
-from voicehive.locales import FOLDER
 from voicehive.speech.asr.recogniser import load_recogniser
 from voicehive.speech.asr.whisper import evidence
 from voicehive.speech.asr.whisper.evidence import Signs, Weights, weights_name
@@ -123,17 +123,17 @@ def hear_all(folder):
 
 
 def write_weights(found):
-    document = tomlkit.document().add(tomlkit.comment("Written by scripts/fit_hearing.py."))
+    tables = {}
     for kind, has_phonemes in itertools.product(("item", "reply"), (True, False)):
         shown = (np.arange(len(_START)) != _FIT) | has_phonemes
         look = [replace(it, signs=it.signs * shown) for it in found if it.kind == kind]
         weights, name = fit(look), weights_name(kind, has_phonemes)
         signs = tomlkit.inline_table()
         signs.update(weights.signs._asdict())
-        document[name] = {"sharpness": weights.sharpness, "unheard_of": weights.unheard_of, "signs": signs}
+        tables[name] = {"sharpness": weights.sharpness, "unheard_of": weights.unheard_of, "signs": signs}
         loss = np.mean([-np.log(chances(it, weights)[0] @ it.right) for it in look])
         print(f"{name}: {loss:.3f} nats from the truth, over {len(look)}")
-    (FOLDER / "speech" / "weights.toml").write_text(tomlkit.dumps(document), encoding="utf-8")
+    save_weights("weights", "fit_hearing", tables)
 
 
 def main():

@@ -13,23 +13,23 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-import tomlkit
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from scripts.fitted import save_weights
 from scripts.hearing_cases import any_question
-from scripts.hearing_room import RATE, Kitchen
+from scripts.hearing_room import Kitchen
+from scripts.hearing_voices import said_by
 from voicehive.lexicon import is_word
 from voicehive.lexicon.tokens import squash
-from voicehive.locales import FOLDER
 from voicehive.messages import Expectation
-from voicehive.speech import models, sounds
+from voicehive.speech import models
 from voicehive.speech.asr.recogniser import load_recogniser
-from voicehive.speech.tts import synthesis
 from voicehive.speech.turn_taking.listener import Listener
 from voicehive.understanding import spelling
+from voicehive.understanding.familiar import familiar_answers
 from voicehive.understanding.listening import PromptHints
-from voicehive.understanding.spelling import Signs, familiar_answers, letters_in, signs_of
+from voicehive.understanding.spelling import Signs, letters_in, signs_of
 
 _START = Signs(-2, -4, -2, 4, 1, 2, 4, -0.5)
 _PULL = 0.3
@@ -44,8 +44,7 @@ def spellings(words, voices, kitchen, recogniser):
     rng = np.random.default_rng(0)
 
     def hear(text, voice, expectation):
-        samples, rate = synthesis.piper(models.voice_path(voice), text, 1, threads=1)
-        speech = kitchen.house(0.5 * sounds.resample(samples, rate, RATE), rng, _BELOW)
+        speech = kitchen.house(said_by(voice, text), rng, _BELOW)
         listener = Listener(recogniser, PromptHints(expectation))
         return listener.feed(speech) or listener.finish()
 
@@ -99,14 +98,12 @@ def main():
     args = parser.parse_args()
     dice, recogniser = random.Random(2), load_recogniser(threads=1)
     answers = sorted(key for key in familiar_answers() if key.isalpha() and 3 <= len(key) <= 10)
-    rare = [it for it in answers if not is_word(it) and " " not in familiar_answers()[it]]
+    rare = [it for it in answers if not is_word(it) and " " not in familiar_answers()[it][-1]]
     words = dice.sample(sorted({*answers} - {*rare}), args.words) + dice.sample(rare, args.words // 2)
     dice.shuffle(words)
     tuning = [*spellings(words[: args.words], models.VOICES[:2], Kitchen(args.hearing, "tuning"), recogniser)]
     weights = fit(tuning)
-    document = tomlkit.document().add(tomlkit.comment("Written by scripts/fit_spelling.py."))
-    document.update(weights._asdict())
-    (FOLDER / "speech" / "spelling.toml").write_text(tomlkit.dumps(document), encoding="utf-8")
+    save_weights("spelling", "fit_spelling", weights._asdict())
     report("tuning", tuning, weights)
     test = spellings(words[args.words :], models.VOICES[2:3], Kitchen(args.hearing, "held-out"), recogniser)
     report("held out", [*test], weights)

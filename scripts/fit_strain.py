@@ -10,12 +10,11 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-import tomlkit
 
 from scripts.bench_hearing import ROOMS, in_room, ours
+from scripts.fitted import save_weights
 from scripts.hearing_cases import real_cases
 from scripts.hearing_room import Kitchen
-from voicehive.locales import FOLDER
 from voicehive.speech.asr.recogniser import load_recogniser
 from voicehive.speech.asr.whisper import ears
 from voicehive.speech.asr.whisper.strain import Strain
@@ -60,9 +59,7 @@ def main():
     forced = strains @ weights > 0
     for name, these in (("talk", talk), ("lists", ~talk)):
         print(f"{name}: {forced[these].sum()} of {these.sum()} refused")
-    document = tomlkit.document().add(tomlkit.comment("Written by scripts/fit_strain.py."))
-    document.update(Strain(*weights.tolist())._asdict())
-    (FOLDER / "speech" / "strain.toml").write_text(tomlkit.dumps(document), encoding="utf-8")
+    save_weights("strain", "fit_strain", Strain(*weights.tolist())._asdict())
 
 
 if __name__ == "__main__":

@@ -20,6 +20,11 @@ _TABLE_TALK = (
 )  # fmt: skip
 
 
+def said_by(voice, text, pitch=1.0):
+    samples, rate = synthesis.piper(models.voice_path(voice), text, 1 / pitch, threads=1)
+    return 0.5 * sounds.resample(samples, rate * pitch, RATE)
+
+
 def synthetic_cases(part, seed, each, groups=None):
     """One voice is held out, from Whisper's adaptation too. A third of the clips are child-like."""
     rng, cases = random.Random(seed), []
@@ -29,8 +34,7 @@ def synthetic_cases(part, seed, each, groups=None):
             for group, text, expectation, truth in _scripts(rng):
                 if not groups or group in groups:
                     pitch = rng.choice(_PITCHES)
-                    samples, rate = synthesis.piper(models.voice_path(voice), text, 1 / pitch, threads=1)
-                    speech = 0.5 * sounds.resample(samples, rate * pitch, RATE)
+                    speech = said_by(voice, text, pitch)
                     cases.append(Case(group, f"{voice} {pitch} {text}", speech, expectation, truth))
     return cases
 

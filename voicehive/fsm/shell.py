@@ -163,9 +163,8 @@ class Shell:
         prompt, dialogue = self.prompt, self._dialogue
         dialogue.silences, self.stage.typed, self.stage.sure = 0, heard.typed, is_sure(heard)
         if was_nearly_a_reply(dialogue.doubted, prompt.replies):
-            heard = replace(
-                heard, forced=False
-            )  # A voice that is always hard to hear must still get through.
+            # A voice that is always hard to hear must still get through.
+            heard = replace(heard, forced=False)
         attentive = dialogue.state == "attentive"
         addressed = attentive or strip_wake(heard.text)[0] or (heard.typed and not self.stage.start.scripted)
         overheard = prompt.expectation.wake and not addressed

@@ -29,6 +29,11 @@ class Readout:
     withdrawn: Sequence[str] = ()
     """What earlier corrections took out of it."""
 
+    @property
+    def in_doubt(self) -> bool:
+        """It holds just the one answer that the host is asking about."""
+        return self.expectation.expect == "word"
+
 
 @dataclass(frozen=True)
 class Context:

@@ -130,14 +130,14 @@ def _give_list(said: Said, context: Context) -> Iterator[Reading]:
 
 def names_a_guess(words: str, context: Context) -> bool:
     """The host has asked "slide, or lamp?", and this is one of them."""
-    asking = context.readout is not None and context.readout.expectation.expect == "word"
+    asking = context.readout is not None and context.readout.in_doubt
     return asking and nearest(without_article(words), context.options)[0] == 1
 
 
 def _repeats_the_doubted(words: Sequence[str], context: Context) -> bool:
     """Whatever sounds like the answer that the host is asking about is that answer, however like talk."""
     readout = context.readout
-    if readout is None or readout.expectation.expect != "word" or len(words) > 1:
+    if readout is None or not readout.in_doubt or len(words) > 1:
         return False
     return (
         names_a_guess(words[0], context)

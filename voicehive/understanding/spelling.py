@@ -1,20 +1,19 @@
 """A word that is spelt aloud. Across a table B is taken for V and letters go missing, so it has rivals."""
 
-import functools
-import operator
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from voicehive.deck import built_in
 from voicehive.lexicon import commonness, is_word, sound_similarity
 from voicehive.lexicon.table import words_of_length
 from voicehive.lexicon.tokens import normalise, squash, tokenise
 from voicehive.locales import table, word_class
 from voicehive.messages import Expectation, Heard
 from voicehive.understanding.context import Readout
+from voicehive.understanding.familiar import familiar_answers
 from voicehive.understanding.segmenting import expected_responses
 
 _SPELLING = table("words/replies")["spelling"]
@@ -72,12 +71,13 @@ def spelt_word(letters: str, heard: Heard, readout: Readout, held: Sequence[str]
     """`held` is the speller's list. What they refused is not offered again, so a rare word gets through."""
     if heard.typed:
         return letters
-    in_doubt = readout.expectation.expect == "word"
-    refused = {squash(it) for it in (*readout.withdrawn, *(() if in_doubt else held))} - {squash(letters)}
+    refused = {squash(it) for it in (*readout.withdrawn, *(() if readout.in_doubt else held))} - {
+        squash(letters)
+    }
     signs = signs_of(letters, heard.confidence, (*held, *readout.withdrawn), readout.expectation)
     weights = Signs(**table("speech/spelling"))  # fitted with scripts/fit_spelling.py
     offered = (word for word in signs if squash(word) not in refused)
-    return max(offered, key=lambda word: sum(map(operator.mul, signs[word], weights)))
+    return max(offered, key=lambda word: float(np.dot(signs[word], weights)))
 
 
 def signs_of(
@@ -85,7 +85,8 @@ def signs_of(
 ) -> dict[str, Signs]:
     """For the letters as they were heard, and for each known word within a few slips of them."""
     key, expected = squash(letters), {squash(it): it for it in expected_responses(expectation)}
-    known = {it: it for it in words_of_length(len(key) - 1, len(key) + 1)} | familiar_answers() | expected
+    familiar = {spelling: wordings[-1] for spelling, wordings in familiar_answers().items()}
+    known = {it: it for it in words_of_length(len(key) - 1, len(key) + 1)} | familiar | expected
     near = process.extract(
         key, list(known), scorer=Levenshtein.distance, score_cutoff=_MOST_SLIPS, limit=_MOST_RIVALS
     )
@@ -99,7 +100,7 @@ def signs_of(
             overruled=sure**_SURENESS * bool(slips),
             likeness=min(_AS_MISHEARD, likeness),
             commonness=min(_COMMONEST, commonness(spelling)),
-            familiar=spelling in familiar_answers(),
+            familiar=spelling in familiar,
             expected=spelling in expected,
             unknown=len(spelling) * (spelling not in known and not is_word(spelling)),
         )
@@ -111,8 +112,3 @@ def _slips(heard: str, meant: str) -> Iterator[bool]:
     """For each, whether one letter was taken for another that rhymes."""
     for slip in Levenshtein.editops(heard, meant):
         yield slip.tag == "replace" and meant[slip.dest_pos] in _RHYMES.get(heard[slip.src_pos], "")
-
-
-@functools.cache
-def familiar_answers() -> dict[str, str]:
-    return {squash(it): it for question in built_in() for wordings in question.likely for it in wordings}

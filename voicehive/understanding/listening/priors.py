@@ -5,11 +5,9 @@ Priors are in nats, and add to the recogniser's log probabilities.
 
 import functools
 import math
-from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
-from voicehive.deck import built_in
 from voicehive.hints import Sense
 from voicehive.lexicon import commonness, is_compound, is_word, lemma
 from voicehive.lexicon.numbers import number_words
@@ -18,6 +16,7 @@ from voicehive.lexicon.table import entries
 from voicehive.lexicon.tokens import normalise, squash
 from voicehive.locales import table, word_class
 from voicehive.messages import WAKE_WORD, Expectation, Heard
+from voicehive.understanding.familiar import familiar_answers
 from voicehive.understanding.listening.readers import read_score, read_yes_no
 from voicehive.understanding.values import name_in
 from voicehive.understanding.wake import strip_wake
@@ -69,7 +68,7 @@ class Responses:
 
     @classmethod
     def to(cls, expectation: Expectation) -> "Responses":
-        _familiar_responses()  # the first time, the deck is read while the player is still speaking
+        familiar_answers()  # the first time, the deck is read while the player is still speaking
         expected = Vocabulary((*expectation.likely, *expectation.wordings, *expectation.said))
         commands = Vocabulary((*expectation.phrases, *expectation.commands, *_ALWAYS, WAKE_WORD))
         singulars, said = (frozenset(map(singular, it)) for it in (expected.phrases, expectation.said))
@@ -173,18 +172,10 @@ def singular(text: str) -> str:
     return "".join([*words[:-1], *map(lemma, words[-1:])])
 
 
-@functools.cache
-def _familiar_responses() -> Counter[str]:
-    """In how many of the deck's questions each answer appears: a fair guide to what players say."""
-    return Counter(
-        squash(wording) for question in built_in() for wordings in question.likely for wording in wordings
-    )
-
-
 @functools.lru_cache(4096)
 def _as_a_response(text: str) -> float:
     words = text.split()
-    if uses := max(_familiar_responses()[key] for key in ("".join(words), singular(text))):
+    if uses := max(len(familiar_answers().get(key, ())) for key in ("".join(words), singular(text))):
         return min(1.0, FAMILIAR * math.log1p(uses))  # any more would pass for expected
     if not all(word.isdigit() or is_word(word) for word in words):
         return NOT_A_WORD
